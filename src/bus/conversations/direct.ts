@@ -1,0 +1,110 @@
+import { findMember, type MemberRow } from "#bus/members";
+import { newId, type Via } from "#kernel";
+import { ADMINS, type Change, hook, memberTopic } from "#runtime";
+import { replyDeadline, watchDeadline } from "./deadlines.ts";
+import {
+  advanceConversation,
+  type ConversationRow,
+  findConversation,
+  insertConversation,
+  insertMessage,
+  type MessageRow,
+} from "./store.ts";
+
+/** A reaction that changes the message's delivery also sets it on `message`, which the sender's result shows. */
+export const directSent = hook<{ message: MessageRow; recipient: MemberRow; wakes: boolean }>("direct message sent");
+
+export interface DirectDraft {
+  to: MemberRow;
+  kind: MessageRow["kind"];
+  text: string;
+  /** Without one, a new thread starts. */
+  thread?: ConversationRow | undefined;
+  subject?: string | undefined;
+  /** Defaults to the thread's present hop, which is right for anything that a member did not write. */
+  hop?: number;
+  inReplyTo?: string;
+  about?: string;
+  metadata?: object | undefined;
+  error?: string | undefined;
+  /** False for mail that can wait until its recipient next looks. */
+  wakes?: boolean;
+  /** Defaults to the actor. */
+  from?: { name: string; via: Via };
+}
+
+type Parties = Pick<MessageRow, "id" | "thread_id" | "sender" | "recipient" | "kind">;
+
+export const messageEvent = ({ id, thread_id, sender, recipient, kind }: Parties) => ({
+  subject: id,
+  audience: [memberTopic(sender), memberTopic(recipient ?? sender), ADMINS],
+  data: { from: sender, to: recipient, kind, thread_id },
+});
+
+/** Stores a direct message. Whether the sender may send it is for the caller to check. */
+export async function sendDirect(change: Change, draft: DirectDraft): Promise<MessageRow> {
+  const { db, now } = change;
+  const { to, kind, thread, from = change.actor, hop = thread?.agent_turns ?? 0, wakes = true } = draft;
+  const parties = {
+    id: newId("msg"),
+    thread_id: thread?.id ?? newId("thr"),
+    sender: from.name,
+    recipient: to.name,
+    kind,
+  };
+  const seq = change.emit("message.sent", messageEvent(parties));
+  const message: MessageRow = {
+    ...parties,
+    seq,
+    room: null,
+    text: draft.text,
+    metadata: draft.metadata ? JSON.stringify(draft.metadata) : null,
+    about: draft.about ?? null,
+    in_reply_to: draft.inReplyTo ?? null,
+    hop,
+    via: from.via,
+    delivery: "inbox",
+    external_ref: null,
+    error: draft.error ?? null,
+    is_new: 1,
+    seen_at: null,
+    deadline_at: kind === "request" ? replyDeadline(change) : null,
+    created_at: now,
+  };
+
+  const latest = { id: message.thread_id, agent_turns: hop, last_seq: seq, updated_at: now };
+  if (thread) await advanceConversation(db, latest);
+  else {
+    const subject = draft.subject ?? null;
+    await insertConversation(db, {
+      ...latest,
+      room: null,
+      subject,
+      created_by: from.name,
+      peer: to.name,
+      created_at: now,
+    });
+  }
+  await insertMessage(db, message);
+  if (message.deadline_at !== null) watchDeadline(change, message.deadline_at);
+  await change.trigger(directSent, { message, recipient: to, wakes });
+  return message;
+}
+
+/** Tells a message's sender what became of it. The server is no member, so the notice bears the recipient's name. */
+export async function sendNotice(
+  change: Change,
+  about: MessageRow,
+  notice: Pick<DirectDraft, "text" | "wakes" | "error"> & { kind: "note" | "error" },
+): Promise<void> {
+  const to = await findMember(change.db, about.sender);
+  if (!to || about.recipient === null) return;
+  const thread = await findConversation(change.db, about.thread_id);
+  await sendDirect(change, {
+    ...notice,
+    to,
+    thread,
+    inReplyTo: about.id,
+    from: { name: about.recipient, via: "server" },
+  });
+}

@@ -1,0 +1,20 @@
+import { defineFeature } from "#runtime";
+import { closeOverdueMail } from "./expiry.ts";
+
+export { canRead, isRoomMember, requireMessage, requireRoom, requireThread, roomsOf, visibleRoom } from "./access.ts";
+export { replyDeadline, watchDeadline } from "./deadlines.ts";
+export { directSent, messageEvent, sendDirect, sendNotice } from "./direct.ts";
+export { isRoomPaused, postToRoom, resumeRoom, roomEvent, roomPauseChanged, roomPosted } from "./room-posts.ts";
+export { Body, checkBodySize, Delivery, isOpen, Kind, Message, presentMessage } from "./schema.ts";
+export {
+  type ConversationRow,
+  findConversation,
+  findMessage,
+  findRoom,
+  insertConversation,
+  type MessageRow,
+  type RoomRow,
+  updateMessage,
+} from "./store.ts";
+
+export const conversations = defineFeature({ jobs: [closeOverdueMail] });

@@ -1,0 +1,56 @@
+import { roomsOf } from "#bus/conversations";
+import { isoTime, SECOND } from "#kernel";
+import { type BusEvent, memberTopic, roomTopic, type Session, type View } from "#runtime";
+import type { Look } from "./pages.ts";
+import type { News } from "./schema.ts";
+import { markSeen } from "./store.ts";
+
+interface Reading<Page extends News> {
+  look(view: View): Promise<Look<Page>>;
+  peek: boolean;
+  seconds: number;
+}
+
+/** Looks until there is news or the time is up, and marks what it returns as seen. */
+export async function readWhenReady<Page extends News>(session: Session, reading: Reading<Page>): Promise<Look<Page>> {
+  const { actor, db, services, settings } = session;
+  if (reading.seconds === 0) return read(session, reading);
+
+  const endsAt = performance.now() + Math.min(reading.seconds, settings.WAIT_MAX_SECONDS) * SECOND;
+  const wants = (event: BusEvent) => mayEndWait(event, actor.name);
+  return services.feed.subscribe({ wants, signal: session.hangUp() }, async (subscription, listen) => {
+    listen([memberTopic(actor.name)]);
+    for (let isLastLook = false; ; ) {
+      listen((await roomsOf(db, actor.name)).map(roomTopic));
+      const look = await read(session, reading);
+      if (look.hasNews || isLastLook) return look;
+
+      const outcome = await subscription.next(endsAt - performance.now());
+      // With nobody to receive it, another look would mark mail as seen that nobody saw.
+      if (outcome === "ended") return look;
+      isLastLook = outcome === "timeout";
+    }
+  });
+}
+
+function mayEndWait({ type, actor, data }: BusEvent, name: string): boolean {
+  if (type === "message.sent") return data?.to === name;
+  if (type === "room.joined") return data?.member === name;
+  return actor !== name && (type === "room.posted" || type.startsWith("task."));
+}
+
+async function read<Page extends News>(
+  { actor, services }: Session,
+  { look, peek }: Reading<Page>,
+): Promise<Look<Page>> {
+  const glance = await look(services.view(actor));
+  if (peek || glance.unseen.length === 0) return glance;
+
+  // Looked at again under the write lock, so that two readers of one mailbox are never both shown a message as new.
+  return services.write(actor, async (change) => {
+    const settled = await look(change);
+    await markSeen(change, settled.unseen);
+    for (const message of settled.page.messages) if (message.new) message.seen_at = isoTime(change.now);
+    return settled;
+  });
+}

@@ -1,0 +1,168 @@
+import { z } from "zod";
+import {
+  type ConversationRow,
+  Delivery,
+  Message,
+  type MessageRow,
+  presentMessage,
+  requireMessage,
+  requireThread,
+} from "#bus/conversations";
+import { activeMembers } from "#bus/members";
+import { Id, isoTime, Limit, PageBudget, preview, Reset, Since, VERSION } from "#kernel";
+import { operation, resolveSince, type View } from "#runtime";
+import { progressOf } from "./store.ts";
+
+const MessageWithProgress = Message.extend({ progress: z.array(z.string()) });
+
+async function presentWithProgress(view: View, row: MessageRow) {
+  const message = presentMessage(view, row);
+  const progress = await progressOf(view.db, row);
+  // The recipient writes the progress lines.
+  return {
+    ...message,
+    progress,
+    untrusted: message.untrusted || (progress.length > 0 && row.recipient !== view.actor.name),
+  };
+}
+
+const Thread = z.object({
+  thread_id: z.string(),
+  subject: z.string().nullable(),
+  room: z.string().nullable(),
+  participants: z.array(z.string()),
+  created_by: z.string(),
+  created_at: z.string(),
+  updated_at: z.string(),
+  untrusted: z.boolean(),
+});
+
+const presentThread = ({ actor }: View, row: ConversationRow) => ({
+  thread_id: row.id,
+  subject: row.subject,
+  room: row.room,
+  participants: row.peer === null ? [] : [row.created_by, row.peer],
+  created_by: row.created_by,
+  created_at: isoTime(row.created_at),
+  updated_at: isoTime(row.updated_at),
+  untrusted: row.created_by !== actor.name,
+});
+
+export const getMessage = operation({
+  name: "get_message",
+  summary: "Read one message that you sent or received, with its delivery state and progress lines.",
+  http: "GET /messages/:message_id",
+  who: "member",
+  effect: "read",
+  argumentAliases: { id: "message_id" },
+  input: z.object({ message_id: Id }),
+  output: MessageWithProgress,
+  run: async (view, { message_id }) => presentWithProgress(view, (await requireMessage(view, message_id)).message),
+});
+
+export const getThread = operation({
+  name: "get_thread",
+  summary: "Read a thread that you are in, oldest first. While more is true, call again with since set to the cursor.",
+  http: "GET /threads/:thread_id",
+  who: "member",
+  effect: "read",
+  argumentAliases: { id: "thread_id" },
+  input: z.object({ thread_id: Id, since: Since, limit: Limit }),
+  output: z.object({
+    thread: Thread,
+    messages: z.array(MessageWithProgress),
+    cursor: z.int(),
+    more: z.boolean(),
+    reset: Reset,
+  }),
+  async run(view, { thread_id, limit, ...input }) {
+    const thread = await requireThread(view, thread_id);
+    const { since = 0, reset } = await resolveSince(view.db, input.since);
+    const found = await view.db
+      .selectFrom("messages")
+      .selectAll()
+      .where("thread_id", "=", thread.id)
+      .where("seq", ">", since)
+      .orderBy("seq")
+      .limit(limit + 1)
+      .execute();
+    const presented = await Promise.all(found.map((row) => presentWithProgress(view, row)));
+    const { rows, more } = new PageBudget(view.actor, limit).take(presented);
+    return { thread: presentThread(view, thread), messages: rows, cursor: rows.at(-1)?.seq ?? since, more, reset };
+  },
+});
+
+const ThreadSummary = Thread.extend({
+  last_seq: z.int(),
+  last_from: z.string(),
+  preview: z.string(),
+  delivery: Delivery.nullable(),
+  unread: z.boolean().describe("Its last message is to you, and you have not seen it"),
+});
+
+export const listThreads = operation({
+  name: "list_threads",
+  summary: "List direct threads, most recently active first: yours, or everyone's for an administrator.",
+  http: "GET /threads",
+  who: "member",
+  effect: "read",
+  unlisted: true,
+  input: z.object({ before: z.int().min(0).optional().describe("last_seq of the last thread shown"), limit: Limit }),
+  output: z.object({ threads: z.array(ThreadSummary), more: z.boolean() }),
+  async run(view, { before = Number.MAX_SAFE_INTEGER, limit }) {
+    const { name, isAdmin } = view.actor;
+    const found = await view.db
+      .selectFrom("conversations")
+      .innerJoin("messages", "messages.seq", "last_seq")
+      .selectAll("conversations")
+      .select(["sender", "recipient", "text", "delivery", "is_new"])
+      .where("conversations.room", "is", null)
+      .where("last_seq", "<", before)
+      .$if(!isAdmin, (query) => query.where((row) => row.or([row("created_by", "=", name), row("peer", "=", name)])))
+      .orderBy("last_seq", "desc")
+      .limit(limit + 1)
+      .execute();
+    const threads = found.map((row) => ({
+      ...presentThread(view, row),
+      last_seq: row.last_seq,
+      last_from: row.sender,
+      preview: preview(row.text),
+      delivery: row.delivery,
+      unread: row.recipient === name && row.is_new === 1,
+      untrusted: row.created_by !== name || row.sender !== name,
+    }));
+    const { rows, more } = new PageBudget(view.actor, limit).take(threads);
+    return { threads: rows, more };
+  },
+});
+
+export const status = operation({
+  name: "status",
+  summary: "The server's version, each member's kind of waker, and your direct mail counted by delivery state.",
+  http: "GET /status",
+  who: "member",
+  effect: "read",
+  input: z.object({}),
+  output: z.object({
+    version: z.string(),
+    agents: z.array(
+      z.object({ id: z.string(), name: z.string(), type: z.string(), waker_kind: z.string().nullable() }),
+    ),
+    counts: z.record(z.string(), z.int()),
+  }),
+  async run({ db, actor: { name, isAdmin } }) {
+    const groups = await db
+      .selectFrom("messages")
+      .select(["delivery", db.fn.countAll<number>().as("count")])
+      .where("delivery", "is not", null)
+      .$if(!isAdmin, (query) => query.where((row) => row.or([row("sender", "=", name), row("recipient", "=", name)])))
+      .groupBy("delivery")
+      .execute();
+    const countOf = (state: string) => groups.find((group) => group.delivery === state)?.count ?? 0;
+    return {
+      version: VERSION,
+      agents: (await activeMembers(db)).map(({ name, type, waker }) => ({ id: name, name, type, waker_kind: waker })),
+      counts: Object.fromEntries(Delivery.options.map((state) => [state, countOf(state)])),
+    };
+  },
+});

@@ -1,0 +1,68 @@
+import { conflict, newId, type Toolset } from "#kernel";
+import { type Change, EVERYONE, hook } from "#runtime";
+import { findMember, type MemberRow, updateMember } from "./store.ts";
+
+/** Whatever lets a member in, or wakes it, must end here: its name may be registered again. */
+export const memberRevoked = hook<MemberRow>("member revoked");
+
+interface Enrolment {
+  name: string;
+  type: MemberRow["type"];
+  description?: string | undefined;
+  toolsets?: readonly Toolset[] | undefined;
+  isAdmin?: boolean;
+}
+
+/** A revoked name comes back with its old mail, so that others can go on addressing it. */
+export async function enrol({ db, now, emit }: Change, enrolment: Enrolment): Promise<MemberRow> {
+  const { name, type, description, toolsets = ["bus"], isAdmin = false } = enrolment;
+  const earlier = await findMember(db, name);
+  if (earlier && (earlier.type === "person") !== (type === "person")) {
+    throw conflict(`${name} is the name of ${earlier.type === "person" ? "a person" : "an agent"}. Choose another.`);
+  }
+  if (earlier?.revoked_at === null) {
+    throw conflict(
+      `${name} is already registered. For a new key, use \`keys create\`, or revoke it and register again.`,
+    );
+  }
+  const values = {
+    type,
+    description: description ?? earlier?.description ?? "",
+    toolsets: toolsets.join(),
+    is_admin: isAdmin ? 1 : 0,
+    status: "available",
+    status_text: null,
+    waker: null,
+    last_seen_at: null,
+    paused_at: null,
+    revoked_at: null,
+  } as const;
+
+  emit("member.registered", { subject: name, audience: [EVERYONE] });
+  if (earlier) return updateMember(db, name, values);
+  return db
+    .insertInto("members")
+    .values({ ...values, name, id: newId("mem"), created_at: now })
+    .returningAll()
+    .executeTakeFirstOrThrow();
+}
+
+export function enrolAgent(change: Change, enrolment: Omit<Enrolment, "isAdmin">): Promise<MemberRow> {
+  if (enrolment.name === change.settings.OWNER_NAME) {
+    throw conflict(`${enrolment.name} is the owner's name. Choose another.`);
+  }
+  return enrol(change, enrolment);
+}
+
+export async function revoke(change: Change, member: MemberRow): Promise<void> {
+  const { db, now } = change;
+  await updateMember(db, member.name, { revoked_at: now, waker: null });
+  await db
+    .updateTable("api_keys")
+    .set({ revoked_at: now })
+    .where("member", "=", member.name)
+    .where("revoked_at", "is", null)
+    .execute();
+  change.emit("member.revoked", { subject: member.name, audience: [EVERYONE] });
+  await change.trigger(memberRevoked, member);
+}

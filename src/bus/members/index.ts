@@ -1,0 +1,35 @@
+import { defineFeature } from "#runtime";
+import { ensureOwner, listMembers, registerAgent, revokeAgent, updateAgent } from "./admin-operations.ts";
+import { createKey, listKeys, revokeKey } from "./key-operations.ts";
+import { listAgents, setStatus, whoami } from "./operations.ts";
+import { notePresence } from "./presence.ts";
+import { createRateLimit } from "./rate-limit.ts";
+
+export { actorFor, authenticateKey, commandLineCredential, credentialFor, KEY_PREFIX } from "./credentials.ts";
+export { enrolAgent, memberRevoked } from "./enrolment.ts";
+export { issueKey } from "./keys.ts";
+export { AGENT_TYPES, AgentType, Member, Presence, presentMember, presentPresence } from "./schema.ts";
+export { activeMembers, findMember, type MemberRow, requireAgent, requireMember, updateMember } from "./store.ts";
+
+export function members() {
+  const rateLimit = createRateLimit();
+  return defineFeature({
+    operations: [
+      whoami,
+      listAgents,
+      setStatus,
+      ensureOwner,
+      registerAgent,
+      updateAgent,
+      revokeAgent,
+      listMembers,
+      createKey,
+      listKeys,
+      revokeKey,
+    ],
+    async gate(call) {
+      await rateLimit(call);
+      await notePresence(call);
+    },
+  });
+}

@@ -1,0 +1,120 @@
+import { sql } from "kysely";
+import { roomsOf } from "#bus/conversations";
+import { notFound, preview } from "#kernel";
+import type { View } from "#runtime";
+import { type Db, prepared } from "#storage";
+
+export interface TaskRow {
+  id: string;
+  number: number;
+  title: string;
+  text: string | null;
+  status: "open" | "working" | "done" | "blocked";
+  assignee: string | null;
+  creator: string;
+  room: string | null;
+  /** For a task outside any room: the direct thread that its status notes go to. */
+  thread_id: string | null;
+  /** The message that made it. */
+  message_id: string | null;
+  plan_id: string | null;
+  result: string | null;
+  /** Who last wrote `result` or `link`. */
+  result_by: string | null;
+  link: string | null;
+  created_at: number;
+  updated_at: number;
+}
+
+declare module "#storage" {
+  interface Tables {
+    tasks: TaskRow;
+    task_dependencies: { task_id: string; blocker_id: string };
+    task_history: Pick<TaskRow, "status" | "assignee" | "created_at"> & { seq: number; task_id: string; actor: string };
+    /** The last time that someone else did something to a task which this member should hear of. */
+    task_alerts: { member: string; task_id: string; seq: number };
+  }
+}
+
+/** A task is open to its assignee, its creator, its room and administrators. */
+export async function visibleTasks({ db, actor }: View) {
+  const all = db.selectFrom("tasks").selectAll("tasks");
+  const rooms = actor.isAdmin ? [] : await roomsOf(db, actor.name);
+  const query = all.$if(!actor.isAdmin, (tasks) =>
+    tasks.where((task) =>
+      task.or([
+        task("assignee", "=", actor.name),
+        task("creator", "=", actor.name),
+        ...(rooms.length > 0 ? [task("room", "in", rooms)] : []),
+      ]),
+    ),
+  );
+  return { query };
+}
+
+/** By id, or by a code such as `AB-101`. */
+export async function requireTask(view: View, idOrCode: string): Promise<TaskRow> {
+  const number = /^#?(?:ab-?)?(\d{1,9})$/i.exec(idOrCode)?.[1];
+  const { query } = await visibleTasks(view);
+  const task = await (number
+    ? query.where("number", "=", Number(number))
+    : query.where("id", "=", idOrCode)
+  ).executeTakeFirst();
+  if (!task) throw notFound(`You have no task ${preview(idOrCode, 40)}. list_my_tasks gives ids and codes.`);
+  return task;
+}
+
+export const findTask = (db: Db, id: string) =>
+  db.selectFrom("tasks").selectAll().where("id", "=", id).executeTakeFirst();
+
+/** The unfinished tasks that these wait on. */
+export async function blockersOf(db: Db, tasks: readonly Pick<TaskRow, "id">[]) {
+  if (tasks.length === 0) return [];
+  return db
+    .selectFrom("task_dependencies")
+    .innerJoin("tasks", "tasks.id", "blocker_id")
+    .select(["task_id", "number"])
+    .where(
+      "task_id",
+      "in",
+      tasks.map((task) => task.id),
+    )
+    .where("status", "!=", "done")
+    .orderBy("number")
+    .execute();
+}
+
+export const dependentsOf = (db: Db, blocker: TaskRow) =>
+  db
+    .selectFrom("task_dependencies")
+    .innerJoin("tasks", "tasks.id", "task_id")
+    .selectAll("tasks")
+    .where("blocker_id", "=", blocker.id)
+    .where("status", "!=", "done")
+    .execute();
+
+export const activeTasks = prepared((db, p: { assignee: string; limit: number }) =>
+  db
+    .selectFrom("tasks")
+    .selectAll()
+    .where("assignee", "=", p.assignee)
+    .where("status", "in", ["open", "working"])
+    .orderBy("number")
+    .limit(p.limit),
+);
+
+export const alertedTasks = prepared((db, p: { member: string; after: number; upTo: number; limit: number }) =>
+  db
+    .selectFrom("task_alerts")
+    .innerJoin("tasks", "tasks.id", "task_id")
+    .selectAll("tasks")
+    .select("seq")
+    .where("member", "=", p.member)
+    .where("seq", ">", p.after)
+    .where("seq", "<=", p.upTo)
+    .orderBy("seq")
+    .limit(p.limit),
+);
+
+/** Unfinished tasks first, oldest first; then finished ones, newest first. */
+export const WORK_ORDER = sql`case when status = 'done' then 1 else 0 end, case when status = 'done' then -number else number end`;

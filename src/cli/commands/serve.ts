@@ -1,0 +1,29 @@
+import { once } from "node:events";
+import type { Command } from "commander";
+import { print } from "../output.ts";
+
+export function addServe(program: Command): void {
+  program
+    .command("serve")
+    .description("run the server")
+    .option("--port <number>", "default: PORT, or 43123")
+    .option("--host <address>", "default: HOST, or 127.0.0.1")
+    .action(async ({ port, host }, command) => {
+      const [{ loadSettings }, { startServer }] = await Promise.all([import("../settings.ts"), import("../server.ts")]);
+      const server = await startServer(loadSettings(command, { PORT: port, HOST: host }));
+      const stopRequested = Promise.race([once(process, "SIGTERM"), once(process, "SIGINT")]);
+
+      const { PUBLIC_URL: url, DATABASE_URL, AGENT_BUS_DATA_DIR } = server.app.services.settings;
+      print(command, { url, mcp_url: `${url}/mcp` }, () =>
+        [
+          `agent-bus is listening on ${server.localUrl}`,
+          `  MCP   ${url}/mcp`,
+          `  Data  ${DATABASE_URL ? "PostgreSQL" : AGENT_BUS_DATA_DIR}`,
+          "Next, give each agent a key: agent-bus register --name codex",
+        ].join("\n"),
+      );
+
+      await stopRequested;
+      await server.stop();
+    });
+}

@@ -1,0 +1,28 @@
+#!/usr/bin/env node
+import { Command } from "commander";
+import manifest from "../../package.json" with { type: "json" };
+import { addInit } from "./commands/init.ts";
+import { addMailCommands } from "./commands/mail.ts";
+import { addMemberCommands } from "./commands/members.ts";
+import { addServe } from "./commands/serve.ts";
+import { printFailure } from "./output.ts";
+
+// Commands import what they need when they run. Hooks start this file on every turn of an agent, so it must load fast.
+const program = new Command("agent-bus")
+  .description(manifest.description)
+  .version(manifest.version)
+  .option("--data-dir <folder>", "where data and .env are kept (default: AGENT_BUS_DATA_DIR, or ~/.agent-bus)")
+  .option("--env-file <file>", "read settings from this file instead of the data folder's .env")
+  .option("--json", "print the result as JSON")
+  .configureHelp({ showGlobalOptions: true })
+  .configureOutput({ outputError: (text, write) => write(`${text.trim().replaceAll("\n", " ")}\n`) });
+
+addServe(program);
+addInit(program);
+addMemberCommands(program);
+addMailCommands(program);
+
+await program.parseAsync().catch((error) => {
+  printFailure(error);
+  process.exitCode = 1;
+});

@@ -1,0 +1,45 @@
+import { existsSync, readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import type { Command } from "commander";
+import { parse } from "dotenv";
+import { invalid, messageOf, parseSettings, type Settings, SettingsSchema, type SettingValues } from "#kernel";
+
+const absolute = (path: string) => resolve(path.replace(/^~(?=$|[/\\])/, homedir()));
+const withoutBlanks = (values: SettingValues) =>
+  Object.fromEntries(Object.entries(values).filter(([, value]) => value));
+
+function readEnvFile(file: string): SettingValues {
+  let text: string;
+  try {
+    text = new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file));
+  } catch (error) {
+    throw invalid(`Cannot read ${file} (${messageOf(error)}). It must be a text file, saved as UTF-8.`);
+  }
+  if (text.includes("\0")) throw invalid(`Cannot read ${file}. It must be a text file, saved as UTF-8.`);
+  const values = parse(text);
+
+  // The parser skips a line that it does not understand, which would leave a setting at its default unnoticed.
+  for (const [index, line] of text.split(/\r\n?|\n/).entries()) {
+    const name = /^\s*(?:export\s+|set\s+)?(\w+)/i.exec(line)?.[1]?.toUpperCase() ?? "";
+    if (Object.hasOwn(SettingsSchema.shape, name) && !(name in values)) {
+      throw invalid(`Line ${index + 1} of ${file} should read ${name}=value.`);
+    }
+  }
+  return values;
+}
+
+export function locate(command: Command) {
+  const { dataDir, envFile } = command.optsWithGlobals<{ dataDir?: string; envFile?: string }>();
+  const named = envFile === undefined ? undefined : readEnvFile(absolute(envFile));
+  const folder = absolute(dataDir || process.env.AGENT_BUS_DATA_DIR || named?.AGENT_BUS_DATA_DIR || "~/.agent-bus");
+  return { folder, named };
+}
+
+/** Flags, then the environment, then the settings file. The current folder's `.env` belongs to the user's own project. */
+export function loadSettings(command: Command, flags: SettingValues = {}): Settings {
+  const { folder, named } = locate(command);
+  const own = join(folder, ".env");
+  const fromFile = named ?? (existsSync(own) ? readEnvFile(own) : {});
+  return parseSettings(folder, { ...fromFile, ...withoutBlanks(process.env), ...withoutBlanks(flags) });
+}

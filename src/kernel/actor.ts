@@ -1,0 +1,44 @@
+export const TOOLSETS = ["bus", "workspace", "assistant", "automation"] as const;
+export type Toolset = (typeof TOOLSETS)[number];
+
+export const VIAS = ["browser", "key", "cli", "server"] as const;
+export type Via = (typeof VIAS)[number];
+
+/** Who a call acts as. It comes from the credential alone. */
+export interface Actor {
+  name: string;
+  via: Via;
+  /** The member is a person, whatever the credential. Guards ask `isPerson` instead. */
+  isHuman: boolean;
+  /** True only for a browser's cookie. A person's key, and the CLI, count as an agent in every guard. */
+  isPerson: boolean;
+  /** An administrator's cookie, the admin secret or the CLI. Never a member's key. */
+  isAdmin: boolean;
+  toolsets: readonly Toolset[];
+  lastSeenAt: number | null;
+  /** A person stopped this agent: it may read, but not write. */
+  isPaused: boolean;
+  /** How many automations and runs led to this call, and whether the first began outside. Events inherit both. */
+  cause: { depth: number; untrusted: boolean };
+}
+
+/** What a key, token or cookie resolves to. `as_agent` chooses among `actor` and `delegates`. */
+export interface Credential {
+  actor: Actor;
+  delegates: readonly Actor[];
+}
+
+export const DIRECT_CAUSE = { depth: 0, untrusted: false } as const;
+
+/** Acts for jobs and start-up. No member can have this name. */
+export const SERVER: Actor = {
+  name: "(server)",
+  via: "server",
+  isHuman: false,
+  isPerson: false,
+  isAdmin: true,
+  toolsets: TOOLSETS,
+  lastSeenAt: null,
+  isPaused: false,
+  cause: DIRECT_CAUSE,
+};

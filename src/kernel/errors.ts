@@ -1,0 +1,48 @@
+export const HTTP_STATUS = {
+  invalid: 400,
+  unauthorized: 401,
+  forbidden: 403,
+  not_found: 404,
+  conflict: 409,
+  paused: 409,
+  hop_limit: 409,
+  too_long: 413,
+  rate_limited: 429,
+  locked: 429,
+  internal: 500,
+  unavailable: 503,
+} as const;
+
+export type ErrorCode = keyof typeof HTTP_STATUS;
+
+/** A failure that the caller is told about. Its message says what to do next. */
+export class BusError extends Error {
+  readonly code: ErrorCode;
+  readonly retryAfterSeconds: number | undefined;
+
+  constructor(code: ErrorCode, detail: string, options: ErrorOptions & { retryAfterSeconds?: number } = {}) {
+    super(detail, options);
+    this.code = code;
+    this.retryAfterSeconds = options.retryAfterSeconds;
+  }
+
+  toJSON() {
+    return { error: this.code, detail: this.message };
+  }
+}
+
+export const invalid = (detail: string) => new BusError("invalid", detail);
+export const unauthorized = (detail: string) => new BusError("unauthorized", detail);
+export const forbidden = (detail: string) => new BusError("forbidden", detail);
+export const notFound = (detail: string) => new BusError("not_found", detail);
+export const conflict = (detail: string) => new BusError("conflict", detail);
+export const paused = (detail: string) => new BusError("paused", detail);
+export const tooLong = (detail: string) => new BusError("too_long", detail);
+
+/** Anything that is not a `BusError` is a fault of ours, whose details are for the log alone. */
+export function asBusError(error: unknown): BusError {
+  if (error instanceof BusError) return error;
+  return new BusError("internal", "The server met an unexpected fault. Its log has the details.", { cause: error });
+}
+
+export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));

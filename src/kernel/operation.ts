@@ -1,0 +1,51 @@
+import type { z } from "zod";
+import type { Actor, Toolset } from "./actor.ts";
+import { type BusError, forbidden } from "./errors.ts";
+
+export type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
+/** `:name` fills the argument of that name; `:name{.+}` may hold slashes. */
+export type Route = `${Method} /${string}`;
+
+/** Everything about a capability but its code. Every surface derives from this. */
+export interface OperationSpec {
+  name: string;
+  /** Written for a model that has read nothing else. */
+  summary: string;
+  http: Route;
+  who: "member" | "person" | "admin";
+  /** A write runs in one transaction and emits an event. An external one may call out, so it runs in none. */
+  effect: "read" | "write" | "external";
+  /** Defaults to `bus`. */
+  toolset?: Toolset;
+  input: z.ZodObject;
+  output: z.ZodObject;
+  /** Further names that can be called but are not listed. */
+  aliases?: readonly string[];
+  /** Further names for arguments, each mapped to the real one. */
+  argumentAliases?: Readonly<Record<string, string>>;
+  /** Serves the web app and scripts, and would only lengthen a model's tool list. */
+  unlisted?: boolean;
+  /** Clients that defer tools load this one up front. */
+  essential?: boolean;
+  /** Its input or result holds a secret, so what is kept for `idempotency_key` is sealed. */
+  sensitive?: boolean;
+}
+
+export function refusal(operation: OperationSpec, actor: Actor): BusError | undefined {
+  const { name, who, toolset = "bus" } = operation;
+  if (who === "person" && !actor.isPerson) {
+    return forbidden(`Only a person signed in to the web app can use ${name}. Ask them, and wait for their decision.`);
+  }
+  if (who === "admin" && !actor.isAdmin) {
+    return forbidden(`Only an administrator can use ${name}, from the web app or the command line.`);
+  }
+  if (!actor.toolsets.includes(toolset)) {
+    return forbidden(`${name} needs the ${toolset} toolset, which ${actor.name} lacks. Ask an administrator for it.`);
+  }
+  return undefined;
+}
+
+export function splitRoute(route: Route) {
+  const [method, path] = route.split(" ") as [Method, string];
+  return { method, path };
+}

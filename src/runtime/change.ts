@@ -1,0 +1,53 @@
+import { newId } from "#kernel";
+import type { Transaction } from "#storage";
+import type { Change, View } from "./context.ts";
+import type { BusEvent } from "./events/event.ts";
+import { appendEvent } from "./events/store.ts";
+import type { Reaction } from "./hooks.ts";
+import { enqueue, type NewJob } from "./jobs/store.ts";
+
+/** Runs `work` in a transaction, then stores the events and jobs that it asked for in the same one. */
+export async function runChange<T>(
+  { db, nextSeq }: Transaction,
+  { actor, settings, sealer, now }: View,
+  reactions: readonly Reaction[],
+  work: (change: Change) => Promise<T>,
+) {
+  const { depth, untrusted } = actor.cause;
+  const events: BusEvent[] = [];
+  const jobs: NewJob[] = [];
+
+  const change: Change = {
+    db,
+    actor,
+    settings,
+    sealer,
+    now,
+    emit(type, { subject, audience, data }) {
+      const seq = nextSeq();
+      events.push({ seq, type, subject, audience, data, actor: actor.name, depth, untrusted, createdAt: now });
+      return seq;
+    },
+    schedule({ kind }, payload, { at = now, key, lane = kind } = {}) {
+      jobs.push({
+        id: newId("job"),
+        kind,
+        key: key === undefined ? null : `${kind} ${key}`,
+        lane,
+        payload: JSON.stringify(payload),
+        run_at: Math.ceil(at),
+        depth,
+        untrusted: untrusted ? 1 : 0,
+        created_at: now,
+      });
+    },
+    async trigger(hook, payload) {
+      for (const reaction of reactions) if (reaction.hook === hook) await reaction.run(change, payload);
+    },
+  };
+
+  const result = await work(change);
+  for (const event of events) await appendEvent(db, event);
+  for (const job of jobs) await enqueue(db, job);
+  return { result, events, jobs };
+}

@@ -1,0 +1,47 @@
+import type { Actor, Clock, Credential, Settings } from "#kernel";
+import type { Db } from "#storage";
+import type { EventDraft } from "./events/event.ts";
+import type { EventFeed } from "./events/feed.ts";
+import type { Hook } from "./hooks.ts";
+import type { Job, Scheduling } from "./jobs/job.ts";
+import type { Log } from "./log.ts";
+import type { Sealer } from "./sealer.ts";
+
+/** The database as one actor sees it. */
+export interface View {
+  db: Db;
+  actor: Actor;
+  settings: Settings;
+  sealer: Sealer;
+  now: number;
+}
+
+/** A view inside a transaction. Its rows, events and jobs commit together or not at all. */
+export interface Change extends View {
+  /** Returns the event's place in the sequence, which a row may take as its own. */
+  emit(type: string, event: EventDraft): number;
+  schedule<Payload>(job: Job<Payload> | Pick<Job, "kind">, payload: Payload, when?: Scheduling): void;
+  /** Runs other features' reactions now, inside this transaction. One that throws undoes the change. */
+  trigger<Payload>(hook: Hook<Payload>, payload: Payload): Promise<void>;
+}
+
+/** What lives as long as the server does. */
+export interface Services {
+  db: Db;
+  settings: Settings;
+  clock: Clock;
+  log: Log;
+  sealer: Sealer;
+  feed: EventFeed;
+  view(actor: Actor): View;
+  /** Resolves once the change is durable. Never call it from inside another change. */
+  write<T>(actor: Actor, work: (change: Change) => Promise<T>): Promise<T>;
+}
+
+/** One call, outside any transaction. */
+export interface Session extends View {
+  services: Services;
+  credential: Credential;
+  /** Aborts when the caller hangs up. Made on demand, because most calls never need it. */
+  hangUp(): AbortSignal | undefined;
+}

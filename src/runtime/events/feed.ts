@@ -1,0 +1,156 @@
+import type { Db } from "#storage";
+import type { Log } from "../log.ts";
+import type { BusEvent } from "./event.ts";
+import { eventsAfter } from "./store.ts";
+
+const POLL_MS = 250;
+const CATCH_UP_PAGE = 500;
+
+/** Remembers that something happened since it was last asked, so no event slips between a check and a wait. */
+export class Subscription {
+  readonly topics = new Set<string>();
+  readonly #wants: (event: BusEvent) => boolean;
+  #hasNews = false;
+  #isEnded = false;
+  #wake: (() => void) | undefined;
+
+  constructor(wants: (event: BusEvent) => boolean) {
+    this.#wants = wants;
+  }
+
+  offer(event: BusEvent): void {
+    if (!this.#wants(event)) return;
+    this.#hasNews = true;
+    this.#wake?.();
+  }
+
+  end(): void {
+    this.#isEnded = true;
+    this.#wake?.();
+  }
+
+  /** `ended` means that the server is stopping or the caller has gone. */
+  async next(timeoutMs: number): Promise<"news" | "timeout" | "ended"> {
+    if (!this.#hasNews && !this.#isEnded) {
+      let timer: NodeJS.Timeout | undefined;
+      await new Promise<void>((resolve) => {
+        this.#wake = resolve;
+        timer = setTimeout(resolve, timeoutMs);
+      });
+      clearTimeout(timer);
+    }
+    if (this.#isEnded) return "ended";
+    const outcome = this.#hasNews ? "news" : "timeout";
+    this.#hasNews = false;
+    return outcome;
+  }
+}
+
+/**
+ * Follows the event log in order and wakes whoever listens on an event's topics. This server's own commits are
+ * passed on from memory. Others' are read from the log, on a hint or by one poll that all waiters share.
+ */
+export class EventFeed {
+  readonly #db: Db;
+  readonly #log: Log;
+  readonly #byTopic = new Map<string, Set<Subscription>>();
+  readonly #open = new Set<Subscription>();
+  #position: number;
+  #poll: NodeJS.Timeout | undefined;
+  #reading: Promise<void> | undefined;
+  #isBehind = false;
+  #isStopped = false;
+
+  constructor(db: Db, log: Log, head: number) {
+    this.#db = db;
+    this.#log = log;
+    this.#position = head;
+  }
+
+  get openSubscriptions(): number {
+    return this.#open.size;
+  }
+
+  /** Holds a subscription while `work` runs. Listen on a topic before reading what it announces. */
+  async subscribe<T>(
+    { wants = () => true, signal }: { wants?: (event: BusEvent) => boolean; signal?: AbortSignal | undefined },
+    work: (subscription: Subscription, listen: (topics: readonly string[]) => void) => Promise<T>,
+  ): Promise<T> {
+    const subscription = new Subscription(wants);
+    const end = () => subscription.end();
+    if (this.#isStopped || signal?.aborted) end();
+    signal?.addEventListener("abort", end);
+    this.#open.add(subscription);
+    this.#poll ??= setInterval(() => this.catchUp(), POLL_MS).unref();
+    try {
+      return await work(subscription, (topics) => this.#listen(subscription, topics));
+    } finally {
+      signal?.removeEventListener("abort", end);
+      this.#drop(subscription);
+    }
+  }
+
+  /** Takes the events of one committed change. */
+  publish(events: readonly BusEvent[]): void {
+    const [first] = events;
+    if (!first) return;
+    if (first.seq > this.#position + 1) this.catchUp();
+    else for (const event of events) this.#deliver(event);
+  }
+
+  catchUp(): void {
+    if (this.#isStopped) return;
+    this.#isBehind = true;
+    this.#reading ??= this.#readLog().finally(() => {
+      this.#reading = undefined;
+    });
+  }
+
+  async stop(): Promise<void> {
+    this.#isStopped = true;
+    clearInterval(this.#poll);
+    for (const subscription of this.#open) subscription.end();
+    await this.#reading;
+  }
+
+  async #readLog() {
+    try {
+      while (this.#isBehind && !this.#isStopped) {
+        this.#isBehind = false;
+        const events = await eventsAfter(this.#db, this.#position, CATCH_UP_PAGE);
+        for (const event of events) this.#deliver(event);
+        if (events.length === CATCH_UP_PAGE) this.#isBehind = true;
+      }
+    } catch (err) {
+      this.#log.debug({ err }, "cannot read the event log; the next poll tries again");
+    }
+  }
+
+  #deliver(event: BusEvent) {
+    if (event.seq <= this.#position) return;
+    this.#position = event.seq;
+    for (const topic of event.audience) {
+      for (const subscription of this.#byTopic.get(topic) ?? []) subscription.offer(event);
+    }
+  }
+
+  #listen(subscription: Subscription, topics: readonly string[]) {
+    for (const topic of topics) {
+      subscription.topics.add(topic);
+      this.#byTopic.set(topic, (this.#byTopic.get(topic) ?? new Set<Subscription>()).add(subscription));
+    }
+  }
+
+  #drop(subscription: Subscription) {
+    for (const topic of subscription.topics) {
+      const listeners = this.#byTopic.get(topic);
+      listeners?.delete(subscription);
+      if (listeners?.size === 0) this.#byTopic.delete(topic);
+    }
+    this.#open.delete(subscription);
+    if (this.#open.size === 0) {
+      clearInterval(this.#poll);
+      this.#poll = undefined;
+    }
+  }
+}

@@ -1,0 +1,27 @@
+import type { Actor } from "#kernel";
+import type { Services, View } from "./context.ts";
+import type { Reaction } from "./hooks.ts";
+import type { Job } from "./jobs/job.ts";
+import type { Operation } from "./operations/define.ts";
+
+export interface Call {
+  operation: Operation;
+  actor: Actor;
+  services: Services;
+}
+
+/** All that a feature folder gives the server. `app.ts` lists them. */
+export interface Feature {
+  operations?: readonly Operation[];
+  jobs?: readonly Job[];
+  reactions?: readonly Reaction[];
+  /** Runs before every call on every surface, and refuses one by throwing. */
+  gate?(call: Call): Promise<void> | void;
+  /** Fields added to every result. */
+  trailer?(view: View): Promise<object>;
+  /** Runs when a server starts, but not for a one-off command. */
+  start?(services: Services): Promise<void> | void;
+}
+
+/** Keeps each operation's exact type, from which clients are typed. */
+export const defineFeature = <const F extends Feature>(feature: F): F => feature;

@@ -1,0 +1,16 @@
+export type { Change, Services, Session, View } from "./context.ts";
+export { resolveSince } from "./cursor.ts";
+export { ADMINS, type BusEvent, EVERYONE, memberTopic, roomTopic } from "./events/event.ts";
+export type { Subscription } from "./events/feed.ts";
+export { eventsAfter, eventsBefore, oldestEventSeq } from "./events/store.ts";
+export { type Call, defineFeature, type Feature } from "./feature.ts";
+export { hook, on } from "./hooks.ts";
+export { type Job, job, RetryLater } from "./jobs/job.ts";
+export { createLog, type Log } from "./log.ts";
+export { type Operation, operation } from "./operations/define.ts";
+export type { CallRequest, Dispatcher, Result } from "./operations/dispatcher.ts";
+export { validate } from "./operations/input.ts";
+export { type JsonSchema, publishedInput } from "./operations/published.ts";
+export { type Runtime, startRuntime } from "./runtime.ts";
+export type { Sealer } from "./sealer.ts";
+export { serverState } from "./server-state.ts";

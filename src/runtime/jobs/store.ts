@@ -1,0 +1,77 @@
+import { sql } from "kysely";
+import { type Db, type Flag, prepared } from "#storage";
+
+export interface JobRow {
+  id: string;
+  kind: string;
+  key: string | null;
+  lane: string;
+  payload: string;
+  /** When it is next due. While it runs this is the end of its lease; once it has failed for good, null. */
+  run_at: number | null;
+  attempts: number;
+  last_error: string | null;
+  depth: number;
+  untrusted: Flag;
+  created_at: number;
+}
+
+declare module "#storage" {
+  interface Tables {
+    jobs: JobRow;
+  }
+}
+
+export type NewJob = Omit<JobRow, "attempts" | "last_error" | "run_at"> & { run_at: number };
+
+export const enqueue = prepared((db, p: NewJob) => {
+  const { id, kind, key, lane, payload, run_at, depth, untrusted, created_at } = p;
+  return db
+    .insertInto("jobs")
+    .values({ id, kind, key, lane, payload, run_at, depth, untrusted, created_at, attempts: 0 })
+    .onConflict((conflict) =>
+      conflict.column("key").doUpdateSet({ run_at }).where(sql<boolean>`excluded.run_at < jobs.run_at`),
+    );
+});
+
+/** What a server can take: kinds that it knows, in lanes where it is not already busy. */
+export interface Capacity {
+  kinds: string[];
+  busyLanes: string[];
+}
+
+function takeable(db: Db, { kinds, busyLanes }: Capacity) {
+  return db
+    .selectFrom("jobs")
+    .where("run_at", "is not", null)
+    .where("kind", "in", kinds)
+    .$if(busyLanes.length > 0, (query) => query.where("lane", "not in", busyLanes))
+    .orderBy("run_at")
+    .limit(1);
+}
+
+export const nextDueAt = async (db: Db, capacity: Capacity) =>
+  (await takeable(db, capacity).select("run_at").executeTakeFirst())?.run_at ?? undefined;
+
+/** Drops the key, so that the same work scheduled during this run is a new job and is not lost when this one ends. */
+export function claim(db: Db, capacity: Capacity, now: number, leaseEnd: number) {
+  return db
+    .updateTable("jobs")
+    .set((row) => ({ run_at: leaseEnd, key: null, attempts: row("attempts", "+", 1) }))
+    .where("id", "=", takeable(db, capacity).select("id").where("run_at", "<=", now))
+    .returningAll()
+    .executeTakeFirst();
+}
+
+/** `attempts` identifies a claim: a server that lost its lease changes nothing. Returns whether it still held it. */
+export async function updateClaimed(db: Db, { id, attempts }: JobRow, values: Partial<JobRow>) {
+  const result = await db
+    .updateTable("jobs")
+    .set(values)
+    .where("id", "=", id)
+    .where("attempts", "=", attempts)
+    .executeTakeFirst();
+  return result.numUpdatedRows > 0;
+}
+
+export const finish = (db: Db, { id }: JobRow) => db.deleteFrom("jobs").where("id", "=", id).execute();

@@ -1,0 +1,163 @@
+import { z } from "zod";
+import {
+  type Actor,
+  asBusError,
+  type BusError,
+  type Credential,
+  canonicalName,
+  forbidden,
+  holdsUntrusted,
+  invalid,
+  refusal,
+  UNTRUSTED_NOTICE,
+  unknownName,
+} from "#kernel";
+import type { Services, Session, View } from "../context.ts";
+import type { Feature } from "../feature.ts";
+import type { Operation } from "./define.ts";
+import { idempotent } from "./idempotency.ts";
+import { type Arguments, isBlank, isRecord, parseInput, validate } from "./input.ts";
+
+export interface CallRequest {
+  name: string;
+  credential: Credential;
+  /** As it arrived. */
+  input: unknown;
+  /** For the log: `mcp`, `rest`, `browser`, `cli`. */
+  surface: string;
+  hangUp?: () => AbortSignal | undefined;
+}
+
+export type Result = Record<string, unknown>;
+
+const IdempotencyKey = z.union([z.string().max(200), z.number()], "must be text of at most 200 characters");
+const AsAgent = z.string().transform(canonicalName);
+const LOGGABLE_ID = /^[a-z]+_[0-9a-f]{26}$/;
+
+/** The one door to every operation. Whatever must hold on every surface is enforced here. */
+export class Dispatcher {
+  readonly operations: readonly Operation[];
+  readonly #byName = new Map<string, Operation>();
+  readonly #services: Services;
+  readonly #gates: NonNullable<Feature["gate"]>[];
+  readonly #trailers: NonNullable<Feature["trailer"]>[];
+  readonly #inFlight = new Set<Promise<unknown>>();
+
+  constructor(services: Services, features: readonly Feature[]) {
+    this.#services = services;
+    this.#gates = features.flatMap((feature) => feature.gate ?? []);
+    this.#trailers = features.flatMap((feature) => feature.trailer ?? []);
+    this.operations = features.flatMap((feature) => feature.operations ?? []);
+    for (const operation of this.operations) {
+      for (const name of [operation.name, ...(operation.aliases ?? [])]) {
+        if (this.#byName.has(name)) throw new Error(`Two operations are named ${name}.`);
+        this.#byName.set(name, operation);
+      }
+    }
+  }
+
+  /** What a model is offered. */
+  listedFor(actor: Actor): Operation[] {
+    return this.operations.filter((operation) => !operation.unlisted && !refusal(operation, actor));
+  }
+
+  /** Rejects only with a `BusError`. */
+  async call(request: CallRequest): Promise<Result> {
+    const trace = { actor: request.credential.actor, startedAt: performance.now() };
+    const running = this.#run(request, trace);
+    this.#inFlight.add(running);
+    try {
+      const result = await running;
+      this.#log(request, trace, result);
+      return result;
+    } catch (thrown) {
+      const error = asBusError(thrown);
+      this.#log(request, trace, undefined, error);
+      throw error;
+    } finally {
+      this.#inFlight.delete(running);
+    }
+  }
+
+  async settled(): Promise<void> {
+    await Promise.allSettled(this.#inFlight);
+  }
+
+  async #run({ name, credential, input: sent, hangUp = () => undefined }: CallRequest, trace: { actor: Actor }) {
+    const services = this.#services;
+    const operation = this.#byName.get(name);
+    if (!operation)
+      throw unknownName(
+        "tool",
+        name,
+        this.listedFor(credential.actor).map((listed) => listed.name),
+      );
+    const given = sent ?? {};
+    if (!isRecord(given)) throw invalid("The arguments must be a JSON object.");
+
+    const actor = await this.#chooseActor(operation, credential, given);
+    trace.actor = actor;
+    const refused = refusal(operation, actor);
+    if (refused) throw refused;
+    for (const gate of this.#gates) await gate({ operation, actor, services });
+
+    const input = parseInput(operation, given);
+    const key = operation.effect === "read" || isBlank(given.idempotency_key) ? undefined : given.idempotency_key;
+    // As JSON, so that any text is storable and 7 is the same key as "7".
+    const storedKey = key !== undefined && JSON.stringify(String(validate(IdempotencyKey, key, ["idempotency_key"])));
+    const memory = storedKey ? idempotent(operation, storedKey, input) : undefined;
+    const session: Session = { ...services.view(actor), services, credential, hangUp };
+    const prepared = await operation.prepare?.(session, input);
+
+    if (operation.effect === "write") {
+      return services.write(actor, async (change) => {
+        const first = await memory?.recall(change);
+        const result = first ?? operation.output.parse(await operation.run(change, input, prepared));
+        if (!first) await memory?.remember(change, result);
+        return this.#complete(change, result);
+      });
+    }
+    const first = await memory?.recall(session);
+    const result = first ?? operation.output.parse(await operation.run(session, input, prepared));
+    if (memory && !first) await services.write(actor, (change) => memory.remember(change, result));
+    return this.#complete(session, result);
+  }
+
+  async #chooseActor(operation: Operation, { actor, delegates }: Credential, given: Arguments): Promise<Actor> {
+    if (isBlank(given.as_agent)) {
+      if (delegates.length === 0 || !operation.actAs) return actor;
+      const implied = await operation.actAs(this.#services.view(actor), parseInput(operation, given));
+      return delegates.find((delegate) => delegate.name === implied) ?? actor;
+    }
+    const name = validate(AsAgent, given.as_agent, ["as_agent"]);
+    const allowed = [actor, ...delegates].filter((candidate) => !candidate.isHuman);
+    const chosen = allowed.find((candidate) => candidate.name === name);
+    if (chosen) return chosen;
+    const names = allowed.map((candidate) => candidate.name).join(", ") || "no agent";
+    throw forbidden(`With this credential, as_agent may name ${names}. Leave it out to act as ${actor.name}.`);
+  }
+
+  async #complete(view: View, result: Result): Promise<Result> {
+    if (holdsUntrusted(result)) result.notice = UNTRUSTED_NOTICE;
+    for (const trailer of this.#trailers) Object.assign(result, await trailer(view));
+    return result;
+  }
+
+  /** Names, ids and codes only: never anyone's text, and never a secret. */
+  #log(request: CallRequest, trace: { actor: Actor; startedAt: number }, result?: Result, error?: BusError) {
+    const idOf = (value: unknown) => (typeof value === "string" && LOGGABLE_ID.test(value) ? value : undefined);
+    const caller = request.credential.actor.name;
+    const line = {
+      surface: request.surface,
+      operation: this.#byName.get(request.name)?.name ?? "(unknown)",
+      caller,
+      as: trace.actor.name === caller ? undefined : trace.actor.name,
+      message_id: idOf(result?.message_id),
+      thread_id: idOf(result?.thread_id),
+      outcome: error?.code ?? "ok",
+      ms: Math.round(performance.now() - trace.startedAt),
+    };
+    if (error?.cause) this.#services.log.error({ ...line, err: error.cause }, "call");
+    else this.#services.log.info(line, "call");
+  }
+}

@@ -1,0 +1,34 @@
+import { z } from "zod";
+import type { OperationSpec } from "#kernel";
+
+export type JsonSchema = z.core.JSONSchema.JSONSchema;
+
+const cache = new WeakMap<OperationSpec, JsonSchema>();
+
+/**
+ * An operation's own arguments as clients are shown them. Clients mangle unions, so each is shown as its first
+ * member; the others are still accepted.
+ */
+export function publishedInput(operation: OperationSpec): JsonSchema {
+  let schema = cache.get(operation);
+  if (!schema) {
+    const { $schema: _dialect, ...rest } = z.toJSONSchema(operation.input, { io: "input", override: simplify });
+    schema = rest;
+    cache.set(operation, schema);
+  }
+  return schema;
+}
+
+function simplify({ jsonSchema: schema }: { jsonSchema: JsonSchema }) {
+  if (schema.anyOf) {
+    Object.assign(schema, { ...schema.anyOf[0], ...schema });
+    delete schema.anyOf;
+  }
+  if (Array.isArray(schema.type)) schema.type = schema.type[0];
+  // What follows says nothing to a model, and every byte is in its context.
+  if (schema.maximum === Number.MAX_SAFE_INTEGER) delete schema.maximum;
+  if (schema.minimum === Number.MIN_SAFE_INTEGER) delete schema.minimum;
+  if (schema.minLength === 1) delete schema.minLength;
+  delete schema.propertyNames;
+  delete schema.default;
+}

@@ -1,0 +1,86 @@
+import { mkdirSync } from "node:fs";
+import { type Clock, invalid, messageOf, type Settings } from "#kernel";
+import { headSeq, openStorage, type Storage } from "#storage";
+import { runChange } from "./change.ts";
+import type { Services } from "./context.ts";
+import { EventFeed } from "./events/feed.ts";
+import type { Feature } from "./feature.ts";
+import { JobWorker } from "./jobs/worker.ts";
+import type { Log } from "./log.ts";
+import { Dispatcher } from "./operations/dispatcher.ts";
+import { openSealer } from "./sealer.ts";
+
+export interface Runtime {
+  services: Services;
+  dispatcher: Dispatcher;
+  jobs: JobWorker;
+  /** Starts what a server does unasked: jobs, hearing other servers, and each feature's `start`. */
+  startBackground(): Promise<void>;
+  /** Ends open waits, finishes calls and jobs, and closes the database. */
+  close(): Promise<void>;
+}
+
+interface Options {
+  settings: Settings;
+  features: readonly Feature[];
+  log: Log;
+  clock: Clock;
+}
+
+export async function startRuntime(options: Options): Promise<Runtime> {
+  const folder = options.settings.AGENT_BUS_DATA_DIR;
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+  } catch (error) {
+    throw invalid(`Cannot use ${folder} as the data folder (${messageOf(error)}). Check AGENT_BUS_DATA_DIR.`);
+  }
+  const storage = await openStorage(options.settings);
+  return assemble(storage, options).catch(async (error) => {
+    await storage.close();
+    throw error;
+  });
+}
+
+async function assemble(storage: Storage, { settings, features, log, clock }: Options): Promise<Runtime> {
+  const { db } = storage;
+  const sealer = await openSealer(storage, settings);
+  const feed = new EventFeed(db, log, await headSeq(db));
+  const reactions = features.flatMap((feature) => feature.reactions ?? []);
+
+  const services: Services = {
+    db,
+    settings,
+    clock,
+    log,
+    sealer,
+    feed,
+    view: (actor) => ({ db, actor, settings, sealer, now: clock() }),
+    async write(actor, work) {
+      const done = await storage.write((transaction) => runChange(transaction, services.view(actor), reactions, work));
+      feed.publish(done.events);
+      for (const job of done.jobs) jobs.wakeAt(job.run_at);
+      return done.result;
+    },
+  };
+  const jobs = new JobWorker(
+    services,
+    features.flatMap((feature) => feature.jobs ?? []),
+  );
+  const dispatcher = new Dispatcher(services, features);
+
+  return {
+    services,
+    dispatcher,
+    jobs,
+    async startBackground() {
+      for (const feature of features) await feature.start?.(services);
+      storage.onForeignCommit(() => feed.catchUp());
+      jobs.start();
+    },
+    async close() {
+      await feed.stop();
+      await Promise.all([dispatcher.settled(), jobs.stop()]);
+      await storage.close();
+    },
+  };
+}

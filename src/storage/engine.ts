@@ -1,0 +1,29 @@
+import type { QueryResult } from "kysely";
+import { BusError, messageOf } from "#kernel";
+
+export type Dialect = "sqlite" | "postgres";
+
+export interface Connection {
+  query<Row>(sql: string, parameters?: readonly unknown[]): Promise<QueryResult<Row>>;
+}
+
+/** All that differs between SQLite and PostgreSQL at run time. */
+export interface Engine {
+  dialect: Dialect;
+  /** Sees only what is committed. */
+  reader: Connection;
+  /** Commits durably, or rolls back and throws. One at a time. */
+  transact<T>(work: (connection: Connection) => Promise<T>): Promise<T>;
+  /** Tells other servers, when this transaction commits, that the log has grown. */
+  announce(connection: Connection): Promise<void>;
+  /** Hears those announcements where the engine can. They are hints, and may be lost. */
+  onAnnouncement(listener: () => void): void;
+  close(): Promise<void>;
+}
+
+export const unavailable = (cause: unknown) =>
+  new BusError(
+    "unavailable",
+    `The database is not available (${messageOf(cause)}). Try again shortly; give a write the same idempotency_key.`,
+    { cause },
+  );

@@ -1,0 +1,72 @@
+import { closeSync, openSync } from "node:fs";
+import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from "@photostructure/sqlite";
+import type { QueryResult } from "kysely";
+import { type Connection, type Engine, unavailable } from "./engine.ts";
+
+const BUSY_TIMEOUT_MS = 5000;
+const CACHED_STATEMENTS = 500;
+/** BUSY, LOCKED, NOMEM, READONLY, IOERR, CORRUPT, FULL, CANTOPEN and NOTADB: the file's trouble, not the query's. */
+const STORAGE_FAULTS = new Set([5, 6, 7, 8, 10, 11, 13, 14, 26]);
+
+class SqliteConnection implements Connection {
+  readonly database: DatabaseSyncInstance;
+  readonly #statements = new Map<string, { statement: StatementSyncInstance; returnsRows: boolean }>();
+
+  constructor(file: string, pragmas: string) {
+    this.database = new DatabaseSync(file, { timeout: BUSY_TIMEOUT_MS });
+    this.database.exec(pragmas);
+  }
+
+  async query<Row>(sql: string, parameters: readonly unknown[] = []): Promise<QueryResult<Row>> {
+    try {
+      const { statement, returnsRows } = this.#statements.get(sql) ?? this.#prepare(sql);
+      if (returnsRows) return { rows: statement.all(...parameters) };
+      return { rows: [], numAffectedRows: BigInt(statement.run(...parameters).changes) };
+    } catch (error) {
+      const { errcode = 0 } = error as { errcode?: number };
+      throw STORAGE_FAULTS.has(errcode & 0xff) ? unavailable(error) : error;
+    }
+  }
+
+  #prepare(sql: string) {
+    if (this.#statements.size >= CACHED_STATEMENTS) this.#statements.clear();
+    const statement = this.database.prepare(sql);
+    const entry = { statement, returnsRows: statement.columns().length > 0 };
+    this.#statements.set(sql, entry);
+    return entry;
+  }
+}
+
+export function openSqlite(file: string): Engine {
+  // SQLite gives its WAL and shared-memory files the mode of this one.
+  closeSync(openSync(file, "a", 0o600));
+  const writer = new SqliteConnection(
+    file,
+    "pragma journal_mode = wal; pragma synchronous = full; pragma foreign_keys = on; pragma temp_store = memory",
+  );
+  const reader = new SqliteConnection(file, "pragma query_only = on");
+
+  return {
+    dialect: "sqlite",
+    reader,
+    async transact(work) {
+      await writer.query("begin immediate");
+      try {
+        const result = await work(writer);
+        await writer.query("commit");
+        return result;
+      } catch (error) {
+        // After some faults, such as a full disk, SQLite has already rolled back.
+        if (writer.database.isTransaction) await writer.query("rollback");
+        throw error;
+      }
+    },
+    // Another process on this file is noticed by polling the log.
+    async announce() {},
+    onAnnouncement() {},
+    async close() {
+      reader.database.close();
+      writer.database.close();
+    },
+  };
+}

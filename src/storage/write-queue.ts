@@ -1,0 +1,103 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { BusError } from "#kernel";
+import { createDb, type Db } from "./db.ts";
+import { type Connection, type Engine, unavailable } from "./engine.ts";
+import { lockSeq, saveSeq } from "./sequence.ts";
+
+export interface Transaction {
+  db: Db;
+  /** The next number of the one sequence. */
+  nextSeq(): number;
+}
+
+interface Write {
+  work(transaction: Transaction): Promise<unknown>;
+  resolve(result: unknown): void;
+  reject(error: unknown): void;
+}
+
+const MAX_BATCH = 256;
+
+/**
+ * Runs writes one after another, so check-then-write is safe. Those that wait together share one durable commit,
+ * each inside a savepoint so that one failure spoils no other. Nobody is answered before the commit.
+ */
+export class WriteQueue {
+  readonly #engine: Engine;
+  readonly #db: Db;
+  readonly #waiting: Write[] = [];
+  #connection: Connection | undefined;
+  #draining: Promise<void> | undefined;
+  #isClosed = false;
+
+  constructor(engine: Engine) {
+    this.#engine = engine;
+    this.#db = createDb(engine.dialect, {
+      query: (sql, parameters) => {
+        if (!this.#connection) throw new Error("A transaction was used after it ended.");
+        return this.#connection.query(sql, parameters);
+      },
+    });
+  }
+
+  /** `work` holds up every other writer: no network call, slow hash or nested `write` belongs in it. */
+  write<T>(work: (transaction: Transaction) => Promise<T>): Promise<T> {
+    if (this.#isClosed) return Promise.reject(unavailable("the server is stopping"));
+    return new Promise<T>((resolve, reject) => {
+      this.#waiting.push({ work, resolve, reject });
+      this.#draining ??= this.#drain();
+    });
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    await this.#draining;
+  }
+
+  async #drain() {
+    while (this.#waiting.length > 0) {
+      // Requests that have already arrived get their turn to join the batch.
+      await nextTurn();
+      const batch = this.#waiting.splice(0, MAX_BATCH);
+      try {
+        const answers = await this.#engine.transact((connection) => this.#runBatch(connection, batch));
+        for (const answer of answers) answer();
+      } catch (error) {
+        for (const write of batch) write.reject(error);
+      } finally {
+        this.#connection = undefined;
+      }
+    }
+    this.#draining = undefined;
+  }
+
+  async #runBatch(connection: Connection, batch: Write[]) {
+    this.#connection = connection;
+    const head = await lockSeq(this.#db);
+    let seq = head;
+    const transaction = { db: this.#db, nextSeq: () => ++seq };
+    const answers: (() => void)[] = [];
+
+    for (const { work, resolve, reject } of batch) {
+      const seqBefore = seq;
+      await connection.query("savepoint one_write");
+      try {
+        const result = await work(transaction);
+        answers.push(() => resolve(result));
+      } catch (error) {
+        // The engine may have dropped the whole transaction, so none of the batch can be trusted to commit.
+        if (error instanceof BusError && error.code === "unavailable") throw error;
+        await connection.query("rollback to savepoint one_write");
+        seq = seqBefore;
+        answers.push(() => reject(error));
+      }
+      await connection.query("release savepoint one_write");
+    }
+
+    if (seq > head) {
+      await saveSeq(this.#db, { value: seq });
+      await this.#engine.announce(connection);
+    }
+    return answers;
+  }
+}

@@ -1,0 +1,27 @@
+import { type Credential, unauthorized } from "#kernel";
+import type { HttpContext } from "./context.ts";
+
+export interface Authenticate {
+  credentialOf(token: string): Promise<Credential | undefined>;
+  /** Where a client without a token can learn how to get one. */
+  resourceMetadataUrl?: string | undefined;
+}
+
+export const bearerToken = (c: HttpContext) => /^Bearer +(\S+) *$/i.exec(c.req.header("authorization") ?? "")?.[1];
+
+export async function requireBearer(
+  c: HttpContext,
+  { credentialOf, resourceMetadataUrl }: Authenticate,
+): Promise<Credential> {
+  const token = bearerToken(c);
+  const credential = token && (await credentialOf(token));
+  if (credential) return credential;
+
+  const discovery = resourceMetadataUrl ? `resource_metadata="${resourceMetadataUrl}"` : 'realm="agent-bus"';
+  c.header("www-authenticate", `Bearer ${discovery}${token ? ', error="invalid_token"' : ""}`);
+  throw unauthorized(
+    token
+      ? "That key or token is not valid; it may have been revoked. Get a new one with `agent-bus connect NAME`."
+      : "Send a key in the header `Authorization: Bearer ab_...`. `agent-bus register --name NAME` makes one.",
+  );
+}

@@ -1,0 +1,43 @@
+import { Hono } from "hono";
+import { authenticateKey } from "#bus/members";
+import { asBusError, notFound } from "#kernel";
+import type { Runtime } from "#runtime";
+import { headSeq } from "#storage";
+import { type Authenticate, errorResponse, type Http, limitBody, ownHostOnly, requireBearer } from "#surfaces/http";
+import { mountMcp } from "#surfaces/mcp";
+import { describeApi, mountOperations } from "#surfaces/rest";
+
+/** Everything that the server answers over HTTP. Surfaces translate; the rules are in the operations. */
+export function createHttp(runtime: Runtime): Http {
+  const { services, dispatcher } = runtime;
+  const http: Http = new Hono();
+  const authenticate: Authenticate = { credentialOf: (token) => authenticateKey(services, token) };
+
+  // Before the host check: a load balancer asks by address.
+  http.get("/health", async (c) => {
+    const ok = await headSeq(services.db).then(
+      () => true,
+      () => false,
+    );
+    return c.json({ ok, service: "agent-bus", database: ok ? "up" : "down" }, ok ? 200 : 503);
+  });
+
+  http.use(ownHostOnly(services.settings), limitBody);
+  mountMcp(http, runtime, authenticate);
+  http.get("/api/openapi.json", (c) => c.json(describeApi(dispatcher.operations, services.settings)));
+  mountOperations(http, dispatcher, {
+    prefix: "/api",
+    surface: "rest",
+    credentialOf: (c) => requireBearer(c, authenticate),
+  });
+
+  http.notFound((c) =>
+    errorResponse(c, notFound(`Nothing answers ${c.req.method} at that path. /api/openapi.json lists the routes.`)),
+  );
+  http.onError((thrown, c) => {
+    const error = asBusError(thrown);
+    if (error !== thrown) services.log.error({ err: thrown, route: c.req.routePath }, "request failed");
+    return errorResponse(c, error);
+  });
+  return http;
+}

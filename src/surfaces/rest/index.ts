@@ -1,0 +1,2 @@
+export { describeApi } from "./openapi.ts";
+export { mountOperations } from "./routes.ts";

@@ -1,0 +1,29 @@
+import { type Credential, invalid, splitRoute } from "#kernel";
+import type { Dispatcher } from "#runtime";
+import { type Http, type HttpContext, readJson } from "#surfaces/http";
+
+interface Mounting {
+  prefix: string;
+  surface: string;
+  credentialOf(c: HttpContext): Promise<Credential>;
+}
+
+/** Gives every operation its route. Arguments come from the query, then the body, then the path. */
+export function mountOperations(http: Http, dispatcher: Dispatcher, { prefix, surface, credentialOf }: Mounting): void {
+  // `/tasks/mine` must be tried before `/tasks/:id`.
+  const fixedPathsFirst = dispatcher.operations.toSorted((a, b) => a.http.split(":").length - b.http.split(":").length);
+
+  for (const { name, http: route } of fixedPathsFirst) {
+    const { method, path } = splitRoute(route);
+    http.on(method, prefix + path, async (c) => {
+      const credential = await credentialOf(c);
+      const body = method === "GET" ? {} : ((await readJson(c)) ?? {});
+      if (typeof body !== "object" || Array.isArray(body)) throw invalid("The request body must be a JSON object.");
+      const input = { idempotency_key: c.req.header("idempotency-key"), ...c.req.query(), ...body, ...c.req.param() };
+      const result = await dispatcher.call({ name, credential, input, surface, hangUp: () => c.req.raw.signal });
+      return new Response(JSON.stringify(result), {
+        headers: { "content-type": "application/json", "cache-control": "no-store" },
+      });
+    });
+  }
+}
