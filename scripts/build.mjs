@@ -5,7 +5,7 @@ rmSync("dist", { recursive: true, force: true });
 
 // Bundled and split, so that each command loads a few files and only the code that it runs.
 await build({
-  entryPoints: { "agent-bus": "src/cli/main.ts" },
+  entryPoints: { "agent-bus": "src/cli/main.ts", vercel: "src/vercel.ts" },
   outdir: "dist",
   chunkNames: "chunks/[name]-[hash]",
   bundle: true,

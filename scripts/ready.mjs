@@ -10,6 +10,6 @@ const run = (command) => execSync(command, { stdio: ["ignore", 2, 2] });
 
 if (modifiedAt("node_modules/.package-lock.json") < modifiedAt("package-lock.json")) run("npm ci --include=dev");
 
-const sources = ["package-lock.json", ...["src", "scripts"].flatMap(filesIn)];
+const sources = ["package-lock.json", ...["src", "web", "scripts"].flatMap(filesIn)];
 const builtAt = modifiedAt("dist/agent-bus.js");
 if (sources.some((path) => modifiedAt(path) > builtAt)) run("npm run build");

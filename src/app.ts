@@ -1,17 +1,53 @@
 import type { z } from "zod";
 import { activity } from "#bus/activity";
 import { board } from "#bus/board";
+import { briefing } from "#bus/briefing";
+import { claims } from "#bus/claims";
 import { conversations } from "#bus/conversations";
+import { grants } from "#bus/grants";
 import { inbox } from "#bus/inbox";
 import { mail } from "#bus/mail";
 import { commandLineCredential, members } from "#bus/members";
+import { notifications } from "#bus/notifications";
+import { oversight } from "#bus/oversight";
+import { plans } from "#bus/plans";
+import { reservations } from "#bus/reservations";
+import { results } from "#bus/results";
+import { reviews } from "#bus/reviews";
 import { rooms } from "#bus/rooms";
+import { search } from "#bus/search";
+import { signInFeature } from "#bus/sign-in";
 import { tasks } from "#bus/tasks";
+import { upkeep } from "#bus/upkeep";
+import { wakers } from "#bus/wakers";
 import { type Clock, type Credential, SERVER, type Settings } from "#kernel";
-import { createLog, type Log, type Runtime, startRuntime } from "#runtime";
+import { createLog, type Log, type Network, type Runtime, startRuntime } from "#runtime";
 
 /** The order is that of the gates, the reactions and the tool list. */
-const createFeatures = () => [members(), conversations, inbox, mail, rooms, tasks, board, activity] as const;
+const createFeatures = () =>
+  [
+    members(),
+    oversight,
+    signInFeature,
+    grants,
+    conversations,
+    briefing,
+    inbox,
+    mail,
+    rooms,
+    tasks,
+    claims,
+    reviews,
+    plans,
+    results,
+    reservations,
+    board,
+    search,
+    activity,
+    wakers,
+    notifications,
+    upkeep,
+  ] as const;
 
 type OperationsOf<F> = F extends { operations: readonly (infer Each)[] } ? Each : never;
 /** Every operation, with its exact types. Clients are typed from this. */
@@ -34,11 +70,12 @@ export interface App extends Runtime {
 export interface AppOptions {
   log?: Log;
   clock?: Clock;
+  network?: Partial<Network>;
 }
 
 export async function openApp(settings: Settings, options: AppOptions = {}): Promise<App> {
-  const { log = createLog(settings.LOG_LEVEL), clock = Date.now } = options;
-  const runtime = await startRuntime({ settings, features: createFeatures(), log, clock });
+  const { log = createLog(settings.LOG_LEVEL), clock = Date.now, network } = options;
+  const runtime = await startRuntime({ settings, features: createFeatures(), log, clock, network });
 
   const callerFor =
     (credential: Credential): Caller =>

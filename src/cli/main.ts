@@ -1,10 +1,15 @@
 #!/usr/bin/env node
 import { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import { addGuardCommands } from "./commands/guard.ts";
 import { addInit } from "./commands/init.ts";
+import { addLocalCommands } from "./commands/local.ts";
 import { addMailCommands } from "./commands/mail.ts";
 import { addMemberCommands } from "./commands/members.ts";
+import { addOAuthCommands } from "./commands/oauth.ts";
 import { addServe } from "./commands/serve.ts";
+import { addUpkeepCommands } from "./commands/upkeep.ts";
+import { addWakerCommands } from "./commands/wakers.ts";
 import { printFailure } from "./output.ts";
 
 // Commands import what they need when they run. Hooks start this file on every turn of an agent, so it must load fast.
@@ -21,6 +26,11 @@ addServe(program);
 addInit(program);
 addMemberCommands(program);
 addMailCommands(program);
+addLocalCommands(program);
+addWakerCommands(program);
+addOAuthCommands(program);
+addGuardCommands(program);
+addUpkeepCommands(program);
 
 await program.parseAsync().catch((error) => {
   printFailure(error);

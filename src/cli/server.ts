@@ -3,6 +3,7 @@ import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { type App, type AppOptions, openApp } from "#app";
+import { hasPassword } from "#bus/sign-in";
 import { invalid, localUrl, messageOf, SECOND, type Settings } from "#kernel";
 
 /** How long answers that are already on their way may take once the server is stopping. */
@@ -11,6 +12,8 @@ const GRACE_MS = 3 * SECOND;
 export interface RunningServer {
   app: App;
   localUrl: string;
+  /** Where the owner chooses a password, if they have none yet. */
+  setupLink(): Promise<string | undefined>;
   /** Ends open waits with an ordinary result, finishes writes, and closes. */
   stop(): Promise<void>;
 }
@@ -40,6 +43,11 @@ export async function startServer(wanted: Settings, options?: AppOptions): Promi
   return {
     app,
     localUrl: local,
+    async setupLink() {
+      if (await hasPassword(app.services.db, settings.OWNER_NAME)) return undefined;
+      const call = await app.commandLine();
+      return (await call("create_password_link", { name: settings.OWNER_NAME })).url;
+    },
     async stop() {
       const closed = once(server.close(), "close");
       await app.services.feed.stop();

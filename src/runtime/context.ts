@@ -2,6 +2,7 @@ import type { Actor, Clock, Credential, Settings } from "#kernel";
 import type { Db } from "#storage";
 import type { EventDraft } from "./events/event.ts";
 import type { EventFeed } from "./events/feed.ts";
+import type { GuardedFetch } from "./guarded-fetch.ts";
 import type { Hook } from "./hooks.ts";
 import type { Job, Scheduling } from "./jobs/job.ts";
 import type { Log } from "./log.ts";
@@ -33,6 +34,8 @@ export interface Services {
   log: Log;
   sealer: Sealer;
   feed: EventFeed;
+  /** The only way to call a URL that a user, agent or client gave. */
+  fetch: GuardedFetch;
   view(actor: Actor): View;
   /** Resolves once the change is durable. Never call it from inside another change. */
   write<T>(actor: Actor, work: (change: Change) => Promise<T>): Promise<T>;

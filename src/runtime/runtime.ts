@@ -5,6 +5,7 @@ import { runChange } from "./change.ts";
 import type { Services } from "./context.ts";
 import { EventFeed } from "./events/feed.ts";
 import type { Feature } from "./feature.ts";
+import { createGuardedFetch, type Network } from "./guarded-fetch.ts";
 import { JobWorker } from "./jobs/worker.ts";
 import type { Log } from "./log.ts";
 import { Dispatcher } from "./operations/dispatcher.ts";
@@ -25,6 +26,7 @@ interface Options {
   features: readonly Feature[];
   log: Log;
   clock: Clock;
+  network?: Partial<Network> | undefined;
 }
 
 export async function startRuntime(options: Options): Promise<Runtime> {
@@ -41,7 +43,7 @@ export async function startRuntime(options: Options): Promise<Runtime> {
   });
 }
 
-async function assemble(storage: Storage, { settings, features, log, clock }: Options): Promise<Runtime> {
+async function assemble(storage: Storage, { settings, features, log, clock, network }: Options): Promise<Runtime> {
   const { db } = storage;
   const sealer = await openSealer(storage, settings);
   const feed = new EventFeed(db, log, await headSeq(db));
@@ -54,6 +56,7 @@ async function assemble(storage: Storage, { settings, features, log, clock }: Op
     log,
     sealer,
     feed,
+    fetch: createGuardedFetch(settings, network),
     view: (actor) => ({ db, actor, settings, sealer, now: clock() }),
     async write(actor, work) {
       const done = await storage.write((transaction) => runChange(transaction, services.view(actor), reactions, work));

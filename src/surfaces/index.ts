@@ -3,9 +3,12 @@ import { authenticateKey } from "#bus/members";
 import { asBusError, notFound } from "#kernel";
 import type { Runtime } from "#runtime";
 import { headSeq } from "#storage";
+import { mountAdmin } from "#surfaces/admin";
 import { type Authenticate, errorResponse, type Http, limitBody, ownHostOnly, requireBearer } from "#surfaces/http";
 import { mountMcp } from "#surfaces/mcp";
 import { describeApi, mountOperations } from "#surfaces/rest";
+import { mountUpkeep } from "#surfaces/upkeep";
+import { mountWeb } from "#surfaces/web";
 
 /** Everything that the server answers over HTTP. Surfaces translate; the rules are in the operations. */
 export function createHttp(runtime: Runtime): Http {
@@ -22,14 +25,18 @@ export function createHttp(runtime: Runtime): Http {
     return c.json({ ok, service: "agent-bus", database: ok ? "up" : "down" }, ok ? 200 : 503);
   });
 
+  mountUpkeep(http, runtime);
+
   http.use(ownHostOnly(services.settings), limitBody);
   mountMcp(http, runtime, authenticate);
   http.get("/api/openapi.json", (c) => c.json(describeApi(dispatcher.operations, services.settings)));
-  mountOperations(http, dispatcher, {
+  mountOperations(http, runtime, {
     prefix: "/api",
     surface: "rest",
     credentialOf: (c) => requireBearer(c, authenticate),
   });
+  mountAdmin(http, runtime);
+  mountWeb(http, runtime);
 
   http.notFound((c) =>
     errorResponse(c, notFound(`Nothing answers ${c.req.method} at that path. /api/openapi.json lists the routes.`)),

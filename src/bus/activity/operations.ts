@@ -39,14 +39,16 @@ export const listChanges = operation({
   unlisted: true,
   input: z.object({ since: Since, limit: Limit }),
   output: EventPage,
-  async run(view, { limit, ...input }) {
-    const { since, reset } = await resolveSince(view.db, input.since);
-    const head = await headSeq(view.db);
-    const isPruned = since !== undefined && since + 1 < ((await oldestEventSeq(view.db)) ?? head + 1);
-    if (since === undefined || isPruned) return { events: [], cursor: head, more: false, reset: isPruned || reset };
-    return pageOf(view, await eventsAfter(view.db, since, SCANNED_PER_CALL), limit, since);
-  },
+  run: (view, { since, limit }) => changesSince(view, since, limit),
 });
+
+export async function changesSince(view: View, cursor: Since, limit: number): Promise<z.input<typeof EventPage>> {
+  const { since, reset } = await resolveSince(view.db, cursor);
+  const head = await headSeq(view.db);
+  const isPruned = since !== undefined && since + 1 < ((await oldestEventSeq(view.db)) ?? head + 1);
+  if (since === undefined || isPruned) return { events: [], cursor: head, more: false, reset: isPruned || reset };
+  return pageOf(view, await eventsAfter(view.db, since, SCANNED_PER_CALL), limit, since);
+}
 
 /** These keep a reader's own pages in step, and are news to nobody. */
 const BOOKKEEPING = new Set(["room.read", "thread.seen", "message.replied"]);

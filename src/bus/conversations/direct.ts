@@ -9,6 +9,7 @@ import {
   insertConversation,
   insertMessage,
   type MessageRow,
+  updateMessage,
 } from "./store.ts";
 
 /** A reaction that changes the message's delivery also sets it on `message`, which the sender's result shows. */
@@ -107,4 +108,14 @@ export async function sendNotice(
     inReplyTo: about.id,
     from: { name: about.recipient, via: "server" },
   });
+}
+
+export const messageClosed = hook<MessageRow>("direct message closed");
+
+/** Whoever handles a message has read it. An expired request keeps `is_new`, so that it is still shown once. */
+export async function closeMessage(change: Change, message: MessageRow, delivery: "replied" | "acked" | "expired") {
+  const values = { delivery, deadline_at: null, is_new: delivery === "expired" ? message.is_new : 0 } as const;
+  await updateMessage(change.db, message, values);
+  change.emit(`message.${delivery}`, messageEvent(message));
+  await change.trigger(messageClosed, { ...message, ...values });
 }

@@ -1,7 +1,7 @@
 import { type Change, job } from "#runtime";
 import { OVERDUE_MAIL, watchDeadline } from "./deadlines.ts";
-import { messageEvent, sendNotice } from "./direct.ts";
-import { type MessageRow, updateMessage } from "./store.ts";
+import { closeMessage, sendNotice } from "./direct.ts";
+import type { MessageRow } from "./store.ts";
 
 const PER_TRANSACTION = 100;
 
@@ -27,12 +27,9 @@ export const closeOverdueMail = job<null>({
 });
 
 async function close(change: Change, message: MessageRow) {
-  const isRequest = message.kind === "request";
-  // `is_new` stays as it is: a request that was never seen is still shown once.
-  await updateMessage(change.db, message, { delivery: isRequest ? "expired" : "acked", deadline_at: null });
-  if (!isRequest) return;
+  await closeMessage(change, message, message.kind === "request" ? "expired" : "acked");
+  if (message.kind !== "request") return;
 
-  change.emit("message.expired", messageEvent(message));
   const how = message.seen_at === null ? "never read" : "did not answer";
   await sendNotice(change, message, {
     kind: "error",

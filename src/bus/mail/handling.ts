@@ -1,5 +1,6 @@
 import { z } from "zod";
 import {
+  closeMessage,
   isOpen,
   type MessageRow,
   messageEvent,
@@ -38,11 +39,9 @@ export const ackMessage = operation({
   },
 });
 
-async function acknowledge(change: Change, message: MessageRow) {
-  const closing = isOpen(message) && ({ delivery: "acked", deadline_at: null } as const);
-  await updateMessage(change.db, message, { is_new: 0, ...closing });
-  if (!closing) return;
-  change.emit("message.acked", messageEvent(message));
+export async function acknowledge(change: Change, message: MessageRow) {
+  if (!isOpen(message)) return void (await updateMessage(change.db, message, { is_new: 0 }));
+  await closeMessage(change, message, "acked");
   if (message.kind !== "request" || message.sender === message.recipient) return;
   const text = `${message.recipient} acknowledged your request ${message.id} without replying.`;
   await sendNotice(change, message, { kind: "note", text, wakes: false });

@@ -4,7 +4,7 @@ import { getMessage, getThread, listThreads, status } from "./reading.ts";
 import { reply, sendMessage } from "./sending.ts";
 import { countUnanswered } from "./store.ts";
 
-export { addProgress } from "./handling.ts";
+export { acknowledge, addProgress } from "./handling.ts";
 export { answer } from "./sending.ts";
 export { countUnanswered, progressOf } from "./store.ts";
 

@@ -2,12 +2,11 @@ import { z } from "zod";
 import {
   Body,
   type ConversationRow,
+  closeMessage,
   Delivery,
   type MessageRow,
-  messageEvent,
   requireThread,
   sendDirect,
-  updateMessage,
 } from "#bus/conversations";
 import { findMember, type MemberRow, Presence, presentPresence, requireMember } from "#bus/members";
 import { assignMentions, Mentioned, readMentions } from "#bus/tasks";
@@ -93,8 +92,7 @@ export async function answer(change: Change, original: MessageRow, thread: Conve
   const hop = nextHop(change, thread, original.kind === "request");
   // Even a revoked sender: its mail is kept for when the name is registered again.
   const to = (await findMember(change.db, original.sender)) as MemberRow;
-  await updateMessage(change.db, original, { delivery: "replied", is_new: 0, deadline_at: null });
-  change.emit("message.replied", messageEvent(original));
+  await closeMessage(change, original, "replied");
   return { to, message: await sendDirect(change, { to, thread, hop, text, kind: "reply", inReplyTo: original.id }) };
 }
 

@@ -1,9 +1,18 @@
 import { defineFeature } from "#runtime";
 import { getTask, listMyTasks, listTasks, updateTask } from "./operations.ts";
 
-export { alertTask, createTask, saveTask, taskAlerted, taskChanged, taskChanging } from "./lifecycle.ts";
+export {
+  alertTask,
+  createTask,
+  nextTaskNumber,
+  saveTask,
+  taskAlerted,
+  taskChanged,
+  taskChanging,
+} from "./lifecycle.ts";
 export { assignMentions, Mentioned, readMentions } from "./mentions.ts";
 export { abridge, codeOf, presentTask, presentTasks, Task, TaskStatus } from "./schema.ts";
 export { activeTasks, alertedTasks, blockersOf, findTask, requireTask, type TaskRow } from "./store.ts";
+export { checkAssignee, requestUpdate } from "./updating.ts";
 
 export const tasks = defineFeature({ operations: [listMyTasks, updateTask, getTask, listTasks] });

@@ -1,5 +1,5 @@
 import { newId } from "#kernel";
-import { ADMINS, type Change, hook, memberTopic, roomTopic } from "#runtime";
+import { ADMINS, type Change, hook, memberTopic, roomTopic, serverState } from "#runtime";
 import { codeOf } from "./schema.ts";
 import { blockersOf, dependentsOf, type TaskRow } from "./store.ts";
 
@@ -8,15 +8,28 @@ export type TaskPatch = Partial<Pick<TaskRow, "status" | "assignee" | "result" |
 /** Why a member should look at a task. All but `updated` call for work, or for stopping it. */
 export type AlertReason = "assigned" | "reopened" | "unblocked" | "paused" | "resumed" | "updated";
 
-/** Before a member's update. A reaction may refuse it by throwing, or take a field out of `patch`, which is the part of `wanted` that is not already so. */
-export const taskChanging = hook<{ task: TaskRow; patch: TaskPatch; wanted: TaskPatch }>("task about to change");
+/** Before a member's update. A reaction may refuse it by throwing, or take a field out of `patch` and say why. */
+export const taskChanging = hook<{
+  task: TaskRow;
+  wanted: TaskPatch;
+  /** The part of `wanted` that is not already so. */
+  patch: TaskPatch;
+  remarks: string[];
+}>("task about to change");
 /** After any change. A new task has no `before`. */
 export const taskChanged = hook<{ before?: TaskRow; task: TaskRow }>("task changed");
 export const taskAlerted = hook<{ task: TaskRow; member: string; reason: AlertReason }>(
   "task needs a member's attention",
 );
 
-const FIRST_NUMBER = 101;
+const lastNumber = serverState<number>("last_task_number");
+
+/** A plan's steps get their codes when they are proposed, before they are tasks. */
+export async function nextTaskNumber({ db }: Change): Promise<number> {
+  const number = ((await lastNumber.get(db)) ?? 100) + 1;
+  await lastNumber.set(db, number);
+  return number;
+}
 
 function taskEvent(task: TaskRow) {
   const audience = [memberTopic(task.creator), ADMINS];
@@ -33,8 +46,7 @@ type NewTask = Pick<TaskRow, "title" | "assignee" | "room"> &
 
 export async function createTask(change: Change, { blockerIds = [], ...draft }: NewTask): Promise<TaskRow> {
   const { db, actor, now } = change;
-  const last = await db.selectFrom("tasks").select("number").orderBy("number", "desc").limit(1).executeTakeFirst();
-  const defaults = { creator: actor.name, number: last ? last.number + 1 : FIRST_NUMBER };
+  const defaults = { creator: actor.name, number: draft.number ?? (await nextTaskNumber(change)) };
   const task = await db
     .insertInto("tasks")
     .values({ ...defaults, ...draft, id: newId("tsk"), status: "open", created_at: now, updated_at: now })

@@ -1,12 +1,9 @@
 import { z } from "zod";
-import { isRoomMember } from "#bus/conversations";
-import { requireMember } from "#bus/members";
-import { conflict, forbidden, HttpUrl, Id, invalid, isoTime, Limit, Name, PageBudget } from "#kernel";
-import { type Change, operation, type View } from "#runtime";
-import { saveTask, type TaskPatch, taskChanging } from "./lifecycle.ts";
-import { codeOf, presentTask, presentTasks, Task, TaskStatus } from "./schema.ts";
-import { postStatusNote } from "./status-note.ts";
-import { blockersOf, requireTask, type TaskRow, visibleTasks, WORK_ORDER } from "./store.ts";
+import { HttpUrl, Id, invalid, isoTime, Limit, Name, PageBudget } from "#kernel";
+import { operation, type View } from "#runtime";
+import { presentTask, presentTasks, Task, TaskStatus } from "./schema.ts";
+import { requireTask, visibleTasks, WORK_ORDER } from "./store.ts";
+import { requestUpdate } from "./updating.ts";
 
 const TaskFilter = z.object({
   status: TaskStatus.optional(),
@@ -15,12 +12,16 @@ const TaskFilter = z.object({
 });
 const TaskPage = z.object({ tasks: z.array(Task), more: z.boolean(), next_offset: z.int().optional() });
 
-async function taskPage(view: View, filter: z.output<typeof TaskFilter> & { assignee?: string; room?: string }) {
-  const { status, assignee, room, limit, offset } = filter;
+async function taskPage(
+  view: View,
+  filter: z.output<typeof TaskFilter> & { assignee?: string; room?: string; message_ids?: string[] },
+) {
+  const { status, assignee, room, message_ids, limit, offset } = filter;
   let { query } = await visibleTasks(view);
   if (status) query = query.where("status", "=", status);
   if (assignee) query = query.where("assignee", "=", assignee);
   if (room) query = query.where("room", "=", room);
+  if (message_ids) query = query.where("message_id", "in", message_ids);
   const found = await query
     .orderBy(WORK_ORDER)
     .limit(limit + 1)
@@ -48,7 +49,11 @@ export const listTasks = operation({
   who: "member",
   effect: "read",
   unlisted: true,
-  input: TaskFilter.extend({ assignee: Name.optional(), room: Name.optional() }),
+  input: TaskFilter.extend({
+    assignee: Name.optional(),
+    room: Name.optional(),
+    message_ids: z.array(Id).min(1).max(100).optional().describe("Only those that these messages made"),
+  }),
   output: TaskPage,
   run: taskPage,
 });
@@ -93,49 +98,10 @@ export const updateTask = operation({
     link: HttpUrl.optional().describe("http(s) URL"),
     assignee: Name.optional(),
   }),
-  output: z.object({ task: Task, note_posted: z.boolean() }),
+  output: z.object({ task: Task, note_posted: z.boolean(), remark: z.string().optional() }),
   async run(change, { id, ...wanted }) {
     if (Object.keys(wanted).length === 0) throw invalid("Give a status, result, link or assignee to change.");
-    const before = await requireTask(change, id);
-    const patch = changesTo(before, wanted, change.actor.name);
-    await change.trigger(taskChanging, { task: before, patch, wanted });
-    await checkUpdate(change, before, patch);
-    if (Object.keys(patch).length === 0) return { task: await presentTask(change, before), note_posted: false };
-
-    const task = await saveTask(change, before, patch);
-    return { task: await presentTask(change, task), note_posted: await postStatusNote(change, before, task) };
+    const outcome = await requestUpdate(change, await requireTask(change, id), wanted);
+    return { ...outcome, task: await presentTask(change, outcome.task) };
   },
 });
-
-/** Leaves out what is already so. */
-function changesTo(task: TaskRow, wanted: TaskPatch, author: string): TaskPatch {
-  const patch: TaskPatch = Object.fromEntries(
-    Object.entries(wanted).filter(([field, value]) => value !== task[field as keyof TaskPatch]),
-  );
-  if (patch.result !== undefined || patch.link !== undefined) patch.result_by = author;
-  return patch;
-}
-
-async function checkUpdate({ db, actor }: Change, task: TaskRow, patch: TaskPatch) {
-  if (!actor.isPerson && actor.name !== task.assignee && actor.name !== task.creator) {
-    throw forbidden(
-      `Only its assignee (${task.assignee ?? "nobody yet"}) or its creator (${task.creator}) can update ${codeOf(task)}.`,
-    );
-  }
-  if (patch.assignee) {
-    await requireMember(db, patch.assignee);
-    if (task.room !== null && !(await isRoomMember(db, patch.assignee, task.room))) {
-      throw invalid(`${patch.assignee} is not in the room ${task.room}. Add them with add_member first.`);
-    }
-    // Nobody has started on it under its new assignee.
-    if (task.status === "working") patch.status ??= "open";
-  }
-  if (patch.status === "working" || patch.status === "done") {
-    const blockers = (await blockersOf(db, [task])).map(codeOf);
-    if (blockers.length > 0) {
-      throw conflict(
-        `${codeOf(task)} is waiting on ${blockers.join(", ")}. wait_for_messages returns when that is done.`,
-      );
-    }
-  }
-}

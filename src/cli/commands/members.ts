@@ -50,6 +50,20 @@ export function addMemberCommands(program: Command): void {
     });
 
   program
+    .command("password-link [name]")
+    .description("print a one-time link at which a person chooses a password (default: the owner)")
+    .action(async (person, _options, command) => {
+      const { name, url, expires_at } = await withCaller(command, (call) =>
+        call("create_password_link", { name: person }),
+      );
+      print(
+        command,
+        { name, url, expires_at },
+        () => `${name} can choose a password here, once, until ${expires_at}:\n${url}`,
+      );
+    });
+
+  program
     .command("seed-room")
     .description("make sure that a room exists and holds these members")
     .requiredOption("--name <room>")

@@ -14,12 +14,15 @@ export function addServe(program: Command): void {
       const stopRequested = Promise.race([once(process, "SIGTERM"), once(process, "SIGINT")]);
 
       const { PUBLIC_URL: url, DATABASE_URL, AGENT_BUS_DATA_DIR } = server.app.services.settings;
-      print(command, { url, mcp_url: `${url}/mcp` }, () =>
+      const setup_url = await server.setupLink();
+      print(command, { url, mcp_url: `${url}/mcp`, setup_url }, () =>
         [
           `agent-bus is listening on ${server.localUrl}`,
-          `  MCP   ${url}/mcp`,
-          `  Data  ${DATABASE_URL ? "PostgreSQL" : AGENT_BUS_DATA_DIR}`,
-          "Next, give each agent a key: agent-bus register --name codex",
+          `  Web app  ${url}/chat`,
+          `  MCP      ${url}/mcp`,
+          `  Data     ${DATABASE_URL ? "PostgreSQL" : AGENT_BUS_DATA_DIR}`,
+          ...(setup_url ? [`Choose your password at this one-time link: ${setup_url}`] : []),
+          "Next, connect an agent: agent-bus connect codex",
         ].join("\n"),
       );
 

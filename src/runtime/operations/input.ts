@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import { invalid, type OperationSpec, tooLong, wellFormed } from "#kernel";
-import { type JsonSchema, publishedInput } from "./published.ts";
+import { type JsonSchema, publishedSchema } from "./published.ts";
 
 const MAX_NESTING = 32;
 const REPORTED_PROBLEMS = 5;
@@ -18,12 +18,12 @@ export function parseInput(operation: OperationSpec, given: Arguments): Argument
   for (const [alias, name] of Object.entries({ body: "text", ...operation.argumentAliases })) {
     if (isBlank(named[name]) && !isBlank(named[alias])) named[name] = named[alias];
   }
-  return validate(operation.input, conform(named, publishedInput(operation), 0));
+  return validate(operation.input, named);
 }
 
-/** For a part of the input whose shape depends on another part. `path` names it in errors. */
+/** Also for a part of the input whose shape depends on another part. `path` names it in errors. */
 export function validate<Shape extends z.ZodType>(shape: Shape, value: unknown, path: string[] = []): z.output<Shape> {
-  const parsed = shape.safeParse(value, { error: explain });
+  const parsed = shape.safeParse(conform(value, publishedSchema(shape), 0), { error: explain });
   if (parsed.success) return parsed.data;
 
   const { issues } = parsed.error;

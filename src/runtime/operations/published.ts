@@ -1,20 +1,19 @@
 import { z } from "zod";
-import type { OperationSpec } from "#kernel";
 
 export type JsonSchema = z.core.JSONSchema.JSONSchema;
 
-const cache = new WeakMap<OperationSpec, JsonSchema>();
+const cache = new WeakMap<z.ZodType, JsonSchema>();
 
 /**
- * An operation's own arguments as clients are shown them. Clients mangle unions, so each is shown as its first
+ * An input as clients are shown them. Clients mangle unions, so each is shown as its first
  * member; the others are still accepted.
  */
-export function publishedInput(operation: OperationSpec): JsonSchema {
-  let schema = cache.get(operation);
+export function publishedSchema(shape: z.ZodType): JsonSchema {
+  let schema = cache.get(shape);
   if (!schema) {
-    const { $schema: _dialect, ...rest } = z.toJSONSchema(operation.input, { io: "input", override: simplify });
+    const { $schema: _dialect, ...rest } = z.toJSONSchema(shape, { io: "input", override: simplify });
     schema = rest;
-    cache.set(operation, schema);
+    cache.set(shape, schema);
   }
   return schema;
 }

@@ -1,9 +1,17 @@
 import { bus } from "./bus.ts";
+import { coordination } from "./coordination.ts";
+import { grants } from "./grants.ts";
 import type { Migration } from "./migration.ts";
+import { reviews } from "./reviews.ts";
 import { runtime } from "./runtime.ts";
+import { wakers } from "./wakers.ts";
 
 /** Applied in this order and recorded by name. A released migration is never edited or renamed: add another. */
 export const MIGRATIONS: Record<string, Migration> = {
   "001-runtime": runtime,
   "002-bus": bus,
+  "003-reviews": reviews,
+  "004-wakers": wakers,
+  "005-grants": grants,
+  "006-coordination": coordination,
 };

@@ -42,4 +42,6 @@ export const runtime: Migration = ({ seqKey }) => [
     primary key (member, operation, key)
   )`,
   "create index idempotency_keys_by_age on idempotency_keys (created_at)",
+
+  "create table lockouts (key text primary key, failures integer not null, ends_at bigint not null)",
 ];

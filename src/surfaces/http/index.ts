@@ -2,4 +2,4 @@ export { type Authenticate, bearerToken, requireBearer } from "./bearer.ts";
 export { limitBody, readJson } from "./body.ts";
 export { clientAddress } from "./client-address.ts";
 export { errorResponse, type Http, type HttpContext, type HttpEnv } from "./context.ts";
-export { isOwnOrigin, ownHostOnly } from "./own-host.ts";
+export { isOwnOrigin, ownHostOnly, sessionCookieName } from "./own-host.ts";

@@ -21,3 +21,6 @@ export function ownHostOnly({ PUBLIC_URL }: Settings): MiddlewareHandler {
     throw forbidden(`This server answers as ${PUBLIC_URL}. To reach it under another name, set PUBLIC_URL to that.`);
   };
 }
+
+/** Browsers share cookies between ports, so two servers on one machine would sign each other out under one name. */
+export const sessionCookieName = ({ PUBLIC_URL }: Settings) => `agent_bus_session${new URL(PUBLIC_URL).port}`;

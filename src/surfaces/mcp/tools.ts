@@ -1,6 +1,6 @@
 import type { CallToolResult, Tool } from "@modelcontextprotocol/server";
 import { asBusError, type Credential, defuse } from "#kernel";
-import { type CallRequest, type Dispatcher, type Operation, publishedInput } from "#runtime";
+import { type CallRequest, type Dispatcher, type Operation, publishedSchema } from "#runtime";
 import { renderResult } from "./render.ts";
 
 // Codex refuses a tool without annotations, and asks about any that may destroy something or reach outside.
@@ -11,7 +11,7 @@ const ANNOTATIONS = {
 } as const;
 
 function describeTool(operation: Operation, { actor, delegates }: Credential): Tool {
-  const { properties, ...schema } = publishedInput(operation);
+  const { properties, ...schema } = publishedSchema(operation.input);
   const agents = [actor, ...delegates].filter(({ isHuman }) => !isHuman).map(({ name }) => name);
   return {
     name: operation.name,

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { HTTP_STATUS, type Settings, splitRoute, VERSION } from "#kernel";
-import { type JsonSchema, type Operation, publishedInput } from "#runtime";
+import { type JsonSchema, type Operation, publishedSchema } from "#runtime";
+import { sessionCookieName } from "#surfaces/http";
 
 const PATH_PARAMETER = /:(\w+)(\{[^}]*\})?/g;
 
@@ -22,7 +23,7 @@ const Trailer = {
 
 function describeOperation(operation: Operation, { PUBLIC_URL }: Settings) {
   const { method, path } = splitRoute(operation.http);
-  const { properties: own = {}, required = [] } = publishedInput(operation);
+  const { properties: own = {}, required = [] } = publishedSchema(operation.input);
   const properties: JsonSchema["properties"] = {
     ...own,
     ...(operation.effect !== "read" && { idempotency_key: { type: "string", maxLength: 200 } }),
@@ -76,7 +77,7 @@ export function describeApi(operations: readonly Operation[], settings: Settings
       responses: { Failure },
       securitySchemes: {
         bearer: { type: "http", scheme: "bearer" },
-        cookie: { type: "apiKey", in: "cookie", name: "agent_bus_session" },
+        cookie: { type: "apiKey", in: "cookie", name: sessionCookieName(settings) },
       },
     },
   };

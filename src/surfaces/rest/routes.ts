@@ -1,6 +1,7 @@
 import { type Credential, invalid, splitRoute } from "#kernel";
-import type { Dispatcher } from "#runtime";
+import type { Runtime } from "#runtime";
 import { type Http, type HttpContext, readJson } from "#surfaces/http";
+import { streamEvents } from "./event-stream.ts";
 
 interface Mounting {
   prefix: string;
@@ -9,7 +10,13 @@ interface Mounting {
 }
 
 /** Gives every operation its route. Arguments come from the query, then the body, then the path. */
-export function mountOperations(http: Http, dispatcher: Dispatcher, { prefix, surface, credentialOf }: Mounting): void {
+export function mountOperations(
+  http: Http,
+  { dispatcher, services }: Runtime,
+  { prefix, surface, credentialOf }: Mounting,
+): void {
+  http.get(`${prefix}/events`, (c) => streamEvents(c, services, () => credentialOf(c)));
+
   // `/tasks/mine` must be tried before `/tasks/:id`.
   const fixedPathsFirst = dispatcher.operations.toSorted((a, b) => a.http.split(":").length - b.http.split(":").length);
 

@@ -1,0 +1,93 @@
+import { z } from "zod";
+import { findMember } from "#bus/members";
+import { conflict, Name, SERVER, sha256, unauthorized } from "#kernel";
+import { type Change, memberTopic, type Services, type View, validate, withLockout } from "#runtime";
+import type { Db } from "#storage";
+import { hashPassword, passwordMatches } from "./hashing.ts";
+import { endSessionsOf, startSession } from "./sessions.ts";
+
+declare module "#storage" {
+  interface Tables {
+    passwords: { member: string; hash: string };
+    password_links: { hash: string; member: string; expires_at: number };
+  }
+}
+
+export const Password = z.string().max(1000);
+export const NewPassword = Password.min(8);
+
+export const passwordHashOf = async (db: Db, member: string) =>
+  (await db.selectFrom("passwords").select("hash").where("member", "=", member).executeTakeFirst())?.hash;
+
+export const hasPassword = async (db: Db, member: string) => (await passwordHashOf(db, member)) !== undefined;
+
+/** Ends every cookie and link that the old password stood behind. */
+export async function savePassword(change: Change, member: string, hash: string): Promise<void> {
+  const { db } = change;
+  await db
+    .insertInto("passwords")
+    .values({ member, hash })
+    .onConflict((row) => row.column("member").doUpdateSet({ hash }))
+    .execute();
+  await db.deleteFrom("password_links").where("member", "=", member).execute();
+  await endSessionsOf(change, member);
+  change.emit("password.changed", { subject: member, audience: [memberTopic(member)] });
+}
+
+export function checkPasswordIsTheirs({ settings }: View, member: string): void {
+  if (member === settings.OWNER_NAME && settings.OWNER_PASSWORD !== undefined) {
+    throw conflict("The owner's password comes from the OWNER_PASSWORD setting. Change it there and restart.");
+  }
+}
+
+export async function adoptOwnerPassword({ db, settings, write }: Services): Promise<void> {
+  const { OWNER_NAME, OWNER_PASSWORD } = settings;
+  if (OWNER_PASSWORD === undefined) return;
+  const stored = await passwordHashOf(db, OWNER_NAME);
+  if (stored && (await passwordMatches(OWNER_PASSWORD, stored))) return;
+  const hash = await hashPassword(OWNER_PASSWORD);
+  await write(SERVER, (change) => savePassword(change, OWNER_NAME, hash));
+}
+
+const SignIn = z.object({ name: Name.optional(), password: Password });
+
+/** Not an operation, because it comes before there is a credential. Returns the new cookie's value. */
+export async function signIn(services: Services, input: unknown, address: string) {
+  const { db, settings, write } = services;
+  const { name = settings.OWNER_NAME, password } = validate(SignIn, input);
+  const byAddress = { key: `sign-in from ${address}`, failures: 5 };
+  const byName = { key: `sign-in as ${sha256(name)}`, failures: 50 };
+
+  const token = await withLockout(services, [byAddress, byName], async () => {
+    const hash = await passwordHashOf(db, name);
+    if (!(await passwordMatches(password, hash)) || (await findMember(db, name))?.revoked_at !== null) return undefined;
+    // The password may have changed while it was being checked.
+    return write(SERVER, async (change) =>
+      (await passwordHashOf(change.db, name)) === hash ? startSession(change, name) : undefined,
+    );
+  });
+  if (!token) throw unauthorized("That name and password do not match.");
+  return { name, token };
+}
+
+const Choice = z.object({ token: z.string(), password: NewPassword });
+
+/** Spends a one-time link, and signs its person in. */
+export async function choosePassword(services: Services, input: unknown) {
+  const { token, password } = validate(Choice, input);
+  async function holder({ db, now }: View) {
+    const links = db.selectFrom("password_links").select("member").where("hash", "=", sha256(token));
+    const link = await links.where("expires_at", ">", now).executeTakeFirst();
+    if (!link) throw unauthorized("This link was used or has expired. `agent-bus password-link` prints a new one.");
+    return link.member;
+  }
+
+  // Checked before the slow hash, so that a stranger cannot keep the server busy with it.
+  await holder(services.view(SERVER));
+  const hash = await hashPassword(password);
+  return services.write(SERVER, async (change) => {
+    const name = await holder(change);
+    await savePassword(change, name, hash);
+    return { name, token: await startSession(change, name) };
+  });
+}

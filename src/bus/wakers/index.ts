@@ -1,0 +1,3 @@
+import { defineFeature } from "#runtime";
+
+export const wakers = defineFeature({});

@@ -1,0 +1,3 @@
+import type { Command } from "commander";
+
+export function addLocalCommands(_program: Command): void {}

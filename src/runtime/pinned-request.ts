@@ -1,0 +1,34 @@
+import { isIP } from "node:net";
+import { Client } from "undici";
+import type { Network } from "./guarded-fetch.ts";
+
+/** Connects to addresses that were already checked, and keeps the host name for TLS and the Host header. */
+export const sendPinned: Network["send"] = async (url, addresses, request) => {
+  const { method = "GET", headers, body, signal, maxBytes, truncate } = request;
+  const pinned = addresses.map((address) => ({ address, family: isIP(address) }));
+  const client = new Client(url.origin, {
+    // With family selection on, Node always asks the lookup for a list.
+    autoSelectFamily: true,
+    connect: { lookup: (_hostname, _options, answer) => answer(null, pinned) },
+  });
+  try {
+    const response = await client.request({ path: url.pathname + url.search, method, headers, body, signal });
+    const chunks: Buffer[] = [];
+    let size = 0;
+    for await (const chunk of response.body) {
+      chunks.push(chunk);
+      size += chunk.length;
+      if (size <= maxBytes) continue;
+      if (truncate) break;
+      throw new Error(`The answer is longer than ${maxBytes} bytes.`);
+    }
+    const fields = Object.entries(response.headers).map(([name, value]): [string, string] => [name, String(value)]);
+    return {
+      status: response.statusCode,
+      headers: new Headers(fields),
+      body: Buffer.concat(chunks, Math.min(size, maxBytes)),
+    };
+  } finally {
+    await client.destroy();
+  }
+};

@@ -1,0 +1,51 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { streamSSE } from "hono/streaming";
+import { changesSince, topicsOf } from "#bus/activity";
+import { type Credential, invalid, MAX_PAGE_ROWS, SECOND } from "#kernel";
+import type { Services } from "#runtime";
+import type { HttpContext } from "#surfaces/http";
+
+/** A client that hears nothing for longer than this knows that something is holding the stream back. */
+const HEARTBEAT_MS = 5 * SECOND;
+/** Lets a burst of events go out together. */
+const GATHER_MS = 20;
+
+/**
+ * Server-sent events that carry ids, never content. `ready` comes first, then `change` for each event and `ping`
+ * when idle. `reset` says that the client's place is gone and it should fetch everything again.
+ */
+export async function streamEvents(c: HttpContext, services: Services, authenticate: () => Promise<Credential>) {
+  await authenticate();
+  const resumeAt = c.req.header("last-event-id") || c.req.query("since");
+  if (resumeAt && !/^\d{1,15}$/.test(resumeAt)) throw invalid("Last-Event-ID must be the id of an earlier event.");
+  let cursor = resumeAt ? Number(resumeAt) : undefined;
+
+  c.header("x-accel-buffering", "no");
+  return streamSSE(c, (stream) =>
+    services.feed
+      .subscribe({ signal: c.req.raw.signal }, async (subscription, listen) => {
+        for (let idle = "ready"; ; idle = "ping") {
+          // Asked every time, so that signing out or a revocation ends a stream that is already open.
+          const view = services.view((await authenticate()).actor);
+          listen(await topicsOf(view));
+          const page = await changesSince(view, cursor, MAX_PAGE_ROWS);
+          if (idle === "ready")
+            await stream.writeSSE({ event: "ready", data: String(cursor ?? page.cursor), retry: SECOND });
+          for (const { seq, type, subject, actor, data } of page.events) {
+            await stream.writeSSE({
+              id: String(seq),
+              event: "change",
+              data: JSON.stringify({ seq, type, subject, actor, data }),
+            });
+          }
+          cursor = page.cursor;
+          if (page.events.length === 0)
+            await stream.writeSSE({ id: String(cursor), event: page.reset ? "reset" : "ping", data: String(cursor) });
+
+          if ((await subscription.next(page.more ? 0 : HEARTBEAT_MS)) === "ended") return;
+          await sleep(GATHER_MS);
+        }
+      })
+      .catch((err) => services.log.debug({ err }, "event stream ended")),
+  );
+}

@@ -1,0 +1,37 @@
+import { choosePassword, endSession, hasPassword, signIn } from "#bus/sign-in";
+import type { Services } from "#runtime";
+import { clientAddress, type Http, type HttpContext, readJson } from "#surfaces/http";
+import { clearSessionCookie, cookieCredential, sessionToken, setSessionCookie } from "./cookie.ts";
+
+/** The routes that come before there is a cookie, and so are no operations. */
+export function mountSignIn(http: Http, services: Services): void {
+  const { db, settings } = services;
+  function welcome(c: HttpContext, { name, token }: { name: string; token: string }) {
+    setSessionCookie(c, settings, token);
+    return c.json({ name });
+  }
+
+  http.get("/chat/api/session", async (c) => {
+    const actor = (await cookieCredential(c, services))?.actor;
+    const person = actor ? { name: actor.name, is_admin: actor.isAdmin } : null;
+    c.header("cache-control", "no-store");
+    return c.json({
+      person,
+      public_url: settings.PUBLIC_URL,
+      needs_setup: !(await hasPassword(db, settings.OWNER_NAME)),
+    });
+  });
+
+  http.post("/chat/api/login", async (c) =>
+    welcome(c, await signIn(services, (await readJson(c)) ?? {}, clientAddress(c, settings))),
+  );
+
+  http.post("/chat/api/setup", async (c) => welcome(c, await choosePassword(services, (await readJson(c)) ?? {})));
+
+  http.post("/chat/api/logout", async (c) => {
+    const token = sessionToken(c, settings);
+    if (token) await endSession(services, token);
+    clearSessionCookie(c, settings);
+    return c.json({ signed_out: true });
+  });
+}

@@ -1,0 +1,81 @@
+import { onTestFinished } from "vitest";
+import { startSession } from "#bus/sign-in";
+import { parseSettings, SERVER } from "#kernel";
+import { createLog } from "#runtime";
+import { sessionCookieName } from "#surfaces/http";
+import { startServer } from "../../src/cli/server.ts";
+import { runCli } from "./cli.ts";
+import { clientFor } from "./client.ts";
+import { scratchDatabase, scratchFolder, until } from "./resources.ts";
+
+/**
+ * A real server in this process, on a fresh database. The agents and the owner are in the room `general`, and each
+ * is a client on the result: `const { codex, claude, owner } = await startBus()`. The owner is a signed-in browser.
+ */
+export async function startBus({
+  agents = ["codex", "claude"],
+  settings = {},
+  engine = process.env.TEST_ENGINE,
+  network,
+} = {}) {
+  const env = {
+    AGENT_BUS_DATA_DIR: scratchFolder(),
+    PORT: "0",
+    RATE_LIMIT_MAX: "0",
+    ...(engine === "postgres" && { DATABASE_URL: await scratchDatabase() }),
+    ...Object.fromEntries(Object.entries(settings).map(([name, value]) => [name, String(value)])),
+  };
+  const bus = await serverOn(env, { skew: 0 }, network);
+
+  for (const name of agents) bus[name] = await bus.register(name);
+  await bus.admin("seed_room", { name: "general", members: ["owner", ...agents] });
+  const session = await bus.app.services.write(SERVER, (change) => startSession(change, "owner"));
+  bus.owner = clientFor(bus, { cookie: `${sessionCookieName(bus.app.services.settings)}=${session}` });
+  return bus;
+}
+
+async function serverOn(env, time, network) {
+  let server: Awaited<ReturnType<typeof startServer>> | undefined;
+  const bus = {
+    env,
+    /** Every line that the server has logged. */
+    log: [],
+    now: () => Date.now() + time.skew,
+
+    async start(changedSettings = {}) {
+      Object.assign(env, changedSettings);
+      const log = createLog("info", { write: (line) => bus.log.push(JSON.parse(line)) });
+      server = await startServer(parseSettings(env.AGENT_BUS_DATA_DIR, env), { log, clock: bus.now, network });
+      env.PORT = new URL(server.localUrl).port;
+      Object.assign(bus, { app: server.app, url: server.localUrl, setupLink: server.setupLink });
+    },
+    async stop() {
+      await server?.stop();
+      server = undefined;
+    },
+    async restart(changedSettings) {
+      await bus.stop();
+      await bus.start(changedSettings);
+    },
+    /** Another server on the same database and clock. */
+    secondServer: () => serverOn({ ...env, PORT: "0" }, time, network),
+
+    /** Moves the server's clock on, and runs the jobs that are then due. */
+    async advance(ms) {
+      time.skew += ms;
+      await bus.app.jobs.drain();
+    },
+    /** Resolves once this many waits are open, so that a test need not sleep. */
+    waiting: (count = 1) => until(() => bus.app.services.feed.openSubscriptions >= count),
+
+    /** Calls an operation as the command line does. */
+    admin: async (name, input = {}) => (await bus.app.commandLine())(name, input),
+    register: async (name, options) => bus.withToken((await bus.admin("register_agent", { name, ...options })).token),
+    withToken: (token) => clientFor(bus, { token }),
+    /** The built command, in a process of its own, on this server's data. */
+    cli: (args, options = {}) => runCli(args, { ...options, env: { ...env, ...options.env } }),
+  };
+  onTestFinished(() => bus.stop());
+  await bus.start();
+  return bus;
+}

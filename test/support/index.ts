@@ -1,0 +1,5 @@
+export * from "./bus.ts";
+export * from "./cli.ts";
+export * from "./client.ts";
+export * from "./needs.ts";
+export * from "./resources.ts";

@@ -1,0 +1,25 @@
+import { defineConfig } from "vitest/config";
+
+const project = (name: string, include: string[]) => ({
+  test: {
+    name,
+    include,
+    exclude: ["test/clients/**"],
+    env: { TEST_ENGINE: name },
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+  },
+});
+
+export default defineConfig({
+  test: {
+    reporters: ["default", "./test/support/skip-reporter.ts"],
+    // Suites beside the source run on both engines. Those under test/ say for themselves what they need.
+    projects: [
+      project("sqlite", ["src/**/*.test.ts", "web/**/*.test.ts", "test/**/*.test.ts"]),
+      ...(process.env.TEST_DATABASE_URL
+        ? [project("postgres", ["src/{storage,runtime,bus,surfaces}/**/*.test.ts"])]
+        : []),
+    ],
+  },
+});
