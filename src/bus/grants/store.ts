@@ -1,0 +1,62 @@
+import type { Change } from "#runtime";
+import type { Flag } from "#storage";
+
+export interface ClientRow {
+  id: string;
+  /** Set up by an administrator, registered by itself, or described by the document at the URL that is its id. */
+  kind: "static" | "registered" | "document";
+  /** What a client says that it is called. */
+  name: string | null;
+  /** Separated by spaces. */
+  redirect_uris: string;
+  /** Whom a static client may act as, separated by spaces. */
+  agents: string;
+  jwks_uri: string | null;
+  signing_alg: string | null;
+  /** It may come without an assertion, on PKCE alone. */
+  is_public: Flag;
+  updated_at: number;
+}
+
+/** One consent: a client may act as an agent. It ends by being deleted, which takes its tokens with it. */
+export interface GrantRow {
+  id: string;
+  agent: string;
+  client_id: string;
+  redirect_uri: string;
+  resource: string;
+  code_challenge: string;
+  /** Null until the client has redeemed its authorization code. */
+  refreshed_at: number | null;
+  expires_at: number;
+  created_at: number;
+}
+
+export interface TokenRow {
+  hash: string;
+  grant_id: string;
+  kind: "code" | "access" | "refresh";
+  /** A spent code or refresh token is kept until it expires, so that its reuse is noticed. */
+  used_at: number | null;
+  expires_at: number;
+}
+
+declare module "#storage" {
+  interface Tables {
+    pairing_codes: { hash: string; agent: string; expires_at: number };
+    agent_vias: { agent: string; via: string };
+    oauth_clients: ClientRow;
+    oauth_grants: GrantRow;
+    oauth_tokens: TokenRow;
+    oauth_assertions: { hash: string; expires_at: number };
+  }
+}
+
+export const wordsIn = (list: string | null) => (list ? list.split(" ") : []);
+
+/** Every write that adds a short-lived row calls this, so the tables stay small without a timer. */
+export async function removeExpired({ db, now }: Change): Promise<void> {
+  for (const table of ["pairing_codes", "oauth_assertions", "oauth_tokens", "oauth_grants"] as const) {
+    await db.deleteFrom(table).where("expires_at", "<=", now).execute();
+  }
+}
