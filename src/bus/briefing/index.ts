@@ -1,3 +1,4 @@
 import { defineFeature } from "#runtime";
+import { getBriefing } from "./operations.ts";
 
-export const briefing = defineFeature({});
+export const briefing = defineFeature({ operations: [getBriefing] });

@@ -8,6 +8,7 @@ import { createRateLimit } from "./rate-limit.ts";
 export { actorFor, authenticateKey, commandLineCredential, credentialFor, KEY_PREFIX } from "./credentials.ts";
 export { enrolAgent, memberRevoked } from "./enrolment.ts";
 export { issueKey } from "./keys.ts";
+export { memberResumed, setPaused } from "./pausing.ts";
 export { AGENT_TYPES, AgentType, Member, Presence, presentMember, presentPresence } from "./schema.ts";
 export { activeMembers, findMember, type MemberRow, requireAgent, requireMember, updateMember } from "./store.ts";
 

@@ -17,6 +17,8 @@ export interface MemberRow {
   waker: string | null;
   last_seen_at: number | null;
   paused_at: number | null;
+  /** Whether one of its tasks has a running lease. Kept here because every call reads this row anyway. */
+  holds_lease: Flag;
   revoked_at: number | null;
   created_at: number;
 }

@@ -12,7 +12,7 @@ export {
 } from "./lifecycle.ts";
 export { assignMentions, Mentioned, readMentions } from "./mentions.ts";
 export { abridge, codeOf, presentTask, presentTasks, Task, TaskStatus } from "./schema.ts";
-export { activeTasks, alertedTasks, blockersOf, findTask, requireTask, type TaskRow } from "./store.ts";
+export { activeTasks, alertedTasks, blockersOf, findTask, readyTasks, requireTask, type TaskRow } from "./store.ts";
 export { checkAssignee, requestUpdate } from "./updating.ts";
 
 export const tasks = defineFeature({ operations: [listMyTasks, updateTask, getTask, listTasks] });

@@ -6,7 +6,7 @@ import { blockersOf, dependentsOf, type TaskRow } from "./store.ts";
 export type TaskPatch = Partial<Pick<TaskRow, "status" | "assignee" | "result" | "result_by" | "link">>;
 
 /** Why a member should look at a task. All but `updated` call for work, or for stopping it. */
-export type AlertReason = "assigned" | "reopened" | "unblocked" | "paused" | "resumed" | "updated";
+export type AlertReason = "assigned" | "unassigned" | "reopened" | "unblocked" | "paused" | "resumed" | "updated";
 
 /** Before a member's update. A reaction may refuse it by throwing, or take a field out of `patch` and say why. */
 export const taskChanging = hook<{

@@ -19,6 +19,7 @@ export const Task = z.object({
   waiting_on: z.array(z.string()).describe("Codes of the unfinished tasks that must be done first"),
   result: z.string().nullable(),
   link: z.string().nullable(),
+  lease_ends_at: z.string().optional().describe("While it is claimed: when it reopens, unless its assignee calls"),
   updated_at: z.string(),
   abridged: z.literal(true).optional().describe("Its text or result was cut; list_my_tasks has them whole"),
   untrusted: z.boolean(),
@@ -43,6 +44,7 @@ export async function presentTasks({ db, actor }: View, rows: readonly TaskRow[]
     waiting_on: blockers.filter((blocker) => blocker.task_id === row.id).map(codeOf),
     result: row.result,
     link: row.link,
+    ...(row.lease_ends_at !== null && { lease_ends_at: isoTime(row.lease_ends_at) }),
     updated_at: isoTime(row.updated_at),
     // A person may have edited a plan's step, whoever proposed it.
     untrusted: row.creator !== actor.name || row.plan_id !== null || (row.result_by ?? actor.name) !== actor.name,

@@ -22,6 +22,10 @@ export interface TaskRow {
   /** Who last wrote `result` or `link`. */
   result_by: string | null;
   link: string | null;
+  /** Set while it is claimed: how long its assignee may stay silent. */
+  lease_ms: number | null;
+  /** Set while it is claimed and `working`. */
+  lease_ends_at: number | null;
   created_at: number;
   updated_at: number;
 }
@@ -92,6 +96,26 @@ export const dependentsOf = (db: Db, blocker: TaskRow) =>
     .where("blocker_id", "=", blocker.id)
     .where("status", "!=", "done")
     .execute();
+
+/** The open tasks of these rooms that wait on nothing, oldest first: one member's, or with null those of nobody. */
+export const readyTasks = (db: Db, rooms: readonly string[], assignee: string | null) =>
+  db
+    .selectFrom("tasks")
+    .where("room", "in", rooms)
+    .where("status", "=", "open")
+    .where("assignee", assignee === null ? "is" : "=", assignee)
+    .where(({ not, exists, selectFrom }) =>
+      not(
+        exists(
+          selectFrom("task_dependencies")
+            .innerJoin("tasks as blocker", "blocker.id", "blocker_id")
+            .select("blocker_id")
+            .whereRef("task_id", "=", "tasks.id")
+            .where("blocker.status", "!=", "done"),
+        ),
+      ),
+    )
+    .orderBy("number");
 
 export const activeTasks = prepared((db, p: { assignee: string; limit: number }) =>
   db

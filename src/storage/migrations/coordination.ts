@@ -1,3 +1,81 @@
 import type { Migration } from "./migration.ts";
 
-export const coordination: Migration = () => [];
+/** A backup leaves out every table whose name starts with `search_index`. */
+const SEARCH_INDEX = {
+  sqlite: [
+    `create table search_index (
+      id integer primary key,
+      kind text not null,
+      ref text not null,
+      audience text not null,
+      unique (kind, ref)
+    )`,
+    // Text arrives already cut into terms. This tokenizer splits at the spaces between them and changes nothing.
+    `create virtual table search_index_terms using fts5 (
+      title, body, tokenize = 'ascii', content = '', contentless_delete = 1
+    )`,
+  ],
+  postgres: [
+    `create table search_index (
+      id bigint generated always as identity primary key,
+      kind text not null,
+      ref text not null,
+      audience text[] not null,
+      terms tsvector not null,
+      unique (kind, ref)
+    )`,
+    "create index search_index_terms on search_index using gin (terms)",
+  ],
+};
+
+export const coordination: Migration = ({ dialect, sortedText }) => [
+  "alter table members add column holds_lease integer not null default 0",
+  "alter table tasks add column lease_ms bigint",
+  "alter table tasks add column lease_ends_at bigint",
+  "create index tasks_by_lease_end on tasks (lease_ends_at) where lease_ends_at is not null",
+  "create index tasks_unclaimed on tasks (room, status, number) where assignee is null",
+
+  "create index messages_asked on messages (sender, seq) where deadline_at is not null and kind = 'request'",
+
+  `create table reservations (
+    id text primary key,
+    repository text not null,
+    project ${sortedText} not null,
+    path ${sortedText} not null,
+    holder ${sortedText} not null references members,
+    is_shared integer not null,
+    reason text,
+    is_lapsed integer not null,
+    expires_at bigint not null,
+    created_at bigint not null
+  )`,
+  "create index reservations_by_repository on reservations (repository, expires_at)",
+  "create index reservations_by_holder on reservations (holder, expires_at)",
+  "create index reservations_by_end on reservations (is_lapsed, expires_at)",
+
+  `create table reservation_waits (
+    id text primary key,
+    repository text not null,
+    member ${sortedText} not null references members,
+    project text not null,
+    path text not null,
+    is_shared integer not null,
+    refused_by ${sortedText} not null references members,
+    created_at bigint not null
+  )`,
+  "create index reservation_waits_by_repository on reservation_waits (repository, member)",
+
+  `create table pair_counts (
+    sender ${sortedText} not null references members,
+    recipient ${sortedText} not null references members,
+    count integer not null,
+    ends_at bigint not null,
+    primary key (sender, recipient)
+  )`,
+
+  "create table stall_checks (task_id text primary key references tasks, due_at bigint not null)",
+  "create index stall_checks_by_time on stall_checks (due_at)",
+
+  ...SEARCH_INDEX[dialect],
+  "create table search_index_progress (id integer primary key, value text not null)",
+];
