@@ -1,3 +1,4 @@
+export * from "./floor.ts";
 export * from "./measure.ts";
 export * from "./processes.ts";
 export * from "./requests.ts";

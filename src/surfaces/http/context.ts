@@ -11,3 +11,7 @@ export function errorResponse(c: HttpContext, error: BusError): Response {
   if (error.retryAfterSeconds !== undefined) c.header("retry-after", String(error.retryAfterSeconds));
   return c.json(error.toJSON(), HTTP_STATUS[error.code]);
 }
+
+/** Plain headers, which Node's adapter writes as they are; `c.json` builds a Headers object for every answer. */
+export const jsonResponse = (body: object) =>
+  new Response(JSON.stringify(body), { headers: { "content-type": "application/json", "cache-control": "no-store" } });

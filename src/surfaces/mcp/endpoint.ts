@@ -1,12 +1,14 @@
 import { asBusError, forbidden } from "#kernel";
 import type { Runtime } from "#runtime";
-import { type Authenticate, type Http, isOwnOrigin, readJson, requireBearer } from "#surfaces/http";
-import { createSdkHandler } from "./sdk-handler.ts";
+import { type Authenticate, type Http, isOwnOrigin, jsonResponse, readJson, requireBearer } from "#surfaces/http";
+import { plainCall } from "./plain-call.ts";
+import { callTool } from "./tools.ts";
 
 const PARSE_ERROR = -32700;
 
 export function mountMcp(http: Http, { dispatcher, services }: Runtime, authenticate: Authenticate): void {
-  const throughSdk = createSdkHandler(dispatcher);
+  const loadSdk = async () => (await import("./sdk-handler.ts")).createSdkHandler(dispatcher);
+  let sdk: ReturnType<typeof loadSdk> | undefined;
 
   http.all("/mcp", async (c) => {
     const origin = c.req.header("origin");
@@ -23,6 +25,22 @@ export function mountMcp(http: Http, { dispatcher, services }: Runtime, authenti
         400,
       );
     }
-    return throughSdk(c.req.raw, credential, message);
+    dropNullArguments(message);
+
+    const call = plainCall(c, message);
+    if (call) {
+      const { name, input, answer } = call;
+      return jsonResponse(
+        answer(await callTool(dispatcher, { name, input, credential, hangUp: () => c.req.raw.signal })),
+      );
+    }
+    sdk ??= loadSdk();
+    return (await sdk)(c.req.raw, credential, message);
   });
+}
+
+/** Some clients write "no arguments" as null, which the SDK would refuse. */
+function dropNullArguments(message: unknown) {
+  const params = (message as { params?: { arguments?: unknown } } | null | undefined)?.params;
+  if (params?.arguments === null) delete params.arguments;
 }

@@ -1,6 +1,6 @@
 import { type Credential, invalid, splitRoute } from "#kernel";
 import type { Runtime } from "#runtime";
-import { type Http, type HttpContext, readJson } from "#surfaces/http";
+import { type Http, type HttpContext, jsonResponse, readJson } from "#surfaces/http";
 import { streamEvents } from "./event-stream.ts";
 
 interface Mounting {
@@ -28,9 +28,7 @@ export function mountOperations(
       if (typeof body !== "object" || Array.isArray(body)) throw invalid("The request body must be a JSON object.");
       const input = { idempotency_key: c.req.header("idempotency-key"), ...c.req.query(), ...body, ...c.req.param() };
       const result = await dispatcher.call({ name, credential, input, surface, hangUp: () => c.req.raw.signal });
-      return new Response(JSON.stringify(result), {
-        headers: { "content-type": "application/json", "cache-control": "no-store" },
-      });
+      return jsonResponse(result);
     });
   }
 }
