@@ -107,19 +107,22 @@ export class Dispatcher {
     const storedKey = key !== undefined && JSON.stringify(String(validate(IdempotencyKey, key, ["idempotency_key"])));
     const memory = storedKey ? idempotent(operation, storedKey, input) : undefined;
     const session: Session = { ...services.view(actor), services, credential, hangUp };
+    // Before `prepare`, whose checks may no longer pass once the first call has taken effect.
+    const repeated = memory && (await memory.recall(session));
+    if (repeated) return this.#complete(session, repeated);
     const prepared = await operation.prepare?.(session, input);
 
     if (operation.effect === "write") {
       return services.write(actor, async (change) => {
+        // Asked again under the write lock, in case both calls came at once.
         const first = await memory?.recall(change);
         const result = first ?? operation.output.parse(await operation.run(change, input, prepared));
         if (!first) await memory?.remember(change, result);
         return this.#complete(change, result);
       });
     }
-    const first = await memory?.recall(session);
-    const result = first ?? operation.output.parse(await operation.run(session, input, prepared));
-    if (memory && !first) await services.write(actor, (change) => memory.remember(change, result));
+    const result = operation.output.parse(await operation.run(session, input, prepared));
+    if (memory) await services.write(actor, (change) => memory.remember(change, result));
     return this.#complete(session, result);
   }
 
