@@ -29,8 +29,7 @@ export async function startBus({
 
   for (const name of agents) bus[name] = await bus.register(name);
   await bus.admin("seed_room", { name: "general", members: ["owner", ...agents] });
-  const session = await bus.app.services.write(SERVER, (change) => startSession(change, "owner"));
-  bus.owner = clientFor(bus, { cookie: `${sessionCookieName(bus.app.services.settings)}=${session}` });
+  bus.owner = await bus.signIn("owner");
   return bus;
 }
 
@@ -72,6 +71,11 @@ async function serverOn(env, time, network) {
     admin: async (name, input = {}) => (await bus.app.commandLine())(name, input),
     register: async (name, options) => bus.withToken((await bus.admin("register_agent", { name, ...options })).token),
     withToken: (token) => clientFor(bus, { token }),
+    /** A person's browser, without the cost of a password. */
+    async signIn(name) {
+      const session = await bus.app.services.write(SERVER, (change) => startSession(change, name));
+      return clientFor(bus, { cookie: `${sessionCookieName(bus.app.services.settings)}=${session}` });
+    },
     /** The built command, in a process of its own, on this server's data. */
     cli: (args, options = {}) => runCli(args, { ...options, env: { ...env, ...options.env } }),
   };
