@@ -1,8 +1,6 @@
-import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from "node:crypto";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { createCipheriv, createDecipheriv, randomBytes } from "node:crypto";
 import { invalid, newSecret, type Settings } from "#kernel";
-import type { Storage } from "#storage";
+import { deriveKey, FINGERPRINT_ROW, fingerprintOf, keyFileIn, type Storage } from "#storage";
 import { serverState } from "./server-state.ts";
 
 /** Encrypts secrets that must be read back, with a key that is kept outside the database. */
@@ -12,14 +10,11 @@ export interface Sealer {
 }
 
 const CIPHER = "aes-256-gcm";
-const keyFingerprint = serverState<string>("sealing_key_fingerprint");
-
-const derive = (key: string, purpose: string) => Buffer.from(hkdfSync("sha256", key, "agent-bus", purpose, 32));
+const keyFingerprint = serverState<string>(FINGERPRINT_ROW);
 
 export async function openSealer(storage: Storage, settings: Settings): Promise<Sealer> {
-  const file = join(settings.AGENT_BUS_DATA_DIR, "sealing.key");
-  const knownKey = () => settings.AGENT_BUS_SEALING_KEY ?? (existsSync(file) ? readFileSync(file, "utf8").trim() : "");
-  const fingerprintOf = (key: string) => derive(key, "fingerprint").toString("hex");
+  const keyFile = keyFileIn(settings.AGENT_BUS_DATA_DIR);
+  const knownKey = () => settings.AGENT_BUS_SEALING_KEY ?? keyFile.read() ?? "";
 
   // The write lock settles which of several processes, all starting on new data, makes the key.
   const expected =
@@ -27,7 +22,7 @@ export async function openSealer(storage: Storage, settings: Settings): Promise<
     (await storage.write(async ({ db }) => {
       const settled = await keyFingerprint.get(db);
       if (settled) return settled;
-      if (!knownKey()) writeFileSync(file, `${newSecret("seal")}\n`, { mode: 0o600, flush: true });
+      if (!knownKey()) keyFile.write(newSecret("seal"));
       await keyFingerprint.set(db, fingerprintOf(knownKey()));
       return fingerprintOf(knownKey());
     }));
@@ -37,7 +32,7 @@ export async function openSealer(storage: Storage, settings: Settings): Promise<
       "AGENT_BUS_SEALING_KEY does not match this database. Set it to the key that the first server used: its own AGENT_BUS_SEALING_KEY, or the text of sealing.key in its data folder.",
     );
   }
-  return createSealer(derive(knownKey(), "seal"));
+  return createSealer(deriveKey(knownKey(), "seal"));
 }
 
 function createSealer(key: Buffer): Sealer {

@@ -12,8 +12,8 @@ export interface Engine {
   dialect: Dialect;
   /** Sees only what is committed. */
   reader: Connection;
-  /** Commits durably, or rolls back and throws. One at a time. */
-  transact<T>(work: (connection: Connection) => Promise<T>): Promise<T>;
+  /** Commits durably, or rolls back and throws. One at a time. A long one, such as a migration, has no time limit. */
+  transact<T>(work: (connection: Connection) => Promise<T>, options?: { isLong?: boolean }): Promise<T>;
   /** Tells other servers, when this transaction commits, that the log has grown. */
   announce(connection: Connection): Promise<void>;
   /** Hears those announcements where the engine can. They are hints, and may be lost. */

@@ -15,36 +15,51 @@ const FIND_LEDGER = {
   postgres: `select 1 from pg_tables where schemaname = '${POSTGRES_SCHEMA}' and tablename = 'migrations'`,
 };
 
-async function pendingMigrations(dialect: Dialect, connection: Connection) {
-  const hasLedger = (await connection.query(FIND_LEDGER[dialect])).rows.length > 0;
-  const applied = hasLedger ? await createDb(dialect, connection).selectFrom("migrations").selectAll().execute() : [];
-  const unknown = applied.findLast(({ name }) => !Object.hasOwn(MIGRATIONS, name));
+export const KNOWN_MIGRATIONS = Object.keys(MIGRATIONS);
+
+/** The migrations that a database has had, each with the version of agent-bus that applied it. */
+export async function readLedger(dialect: Dialect, connection: Connection) {
+  if ((await connection.query(FIND_LEDGER[dialect])).rows.length === 0) return [];
+  return createDb(dialect, connection).selectFrom("migrations").selectAll().orderBy("name").execute();
+}
+
+export async function pendingMigrations(dialect: Dialect, connection: Connection): Promise<string[]> {
+  const applied = await readLedger(dialect, connection);
+  const unknown = applied.findLast(({ name }) => !KNOWN_MIGRATIONS.includes(name));
   if (unknown) {
     throw invalid(
       `This database was upgraded by a newer agent-bus (${unknown.version}); this is ${VERSION}. Upgrade agent-bus, or restore a backup. Nothing was changed.`,
     );
   }
-  return Object.entries(MIGRATIONS).filter(([name]) => !applied.some((row) => row.name === name));
+  return KNOWN_MIGRATIONS.filter((name) => !applied.some((row) => row.name === name));
 }
 
-/** Applies what is missing in one transaction, so an interrupted upgrade leaves the old version whole. */
-export async function migrate({ dialect, reader, transact }: Engine): Promise<void> {
-  if ((await pendingMigrations(dialect, reader)).length === 0) return;
-
-  await transact(async (connection) => {
-    if (dialect === "postgres") {
+/** One transaction, and one process at a time, so an interrupted change leaves the old schema whole. */
+export function changeSchema<T>({ dialect, transact }: Engine, work: (connection: Connection) => Promise<T>) {
+  return transact(
+    async (connection) => {
+      if (dialect === "sqlite") return work(connection);
       await connection.query(`select pg_advisory_xact_lock(hashtext('${POSTGRES_SCHEMA}'))`);
-      await connection.query(`create schema if not exists ${POSTGRES_SCHEMA}`);
+      // Asked first: `create schema if not exists` needs a privilege that the owner of a ready-made schema may lack.
+      const { rows } = await connection.query("select 1 from pg_namespace where nspname = $1", [POSTGRES_SCHEMA]);
+      if (rows.length === 0) await connection.query(`create schema ${POSTGRES_SCHEMA}`);
       await connection.query(`set local search_path = ${POSTGRES_SCHEMA}`);
-    }
-    await connection.query("create table if not exists migrations (name text primary key, version text not null)");
-    // Asked again under the lock: another process may have got here first.
-    for (const [name, migration] of await pendingMigrations(dialect, connection)) {
-      for (const statement of migration(COLUMN_TYPES[dialect])) await connection.query(statement);
-      await createDb(dialect, connection).insertInto("migrations").values({ name, version: VERSION }).execute();
-    }
-    if (dialect === "postgres") await enableRowSecurity(connection);
-  });
+      const result = await work(connection);
+      await enableRowSecurity(connection);
+      return result;
+    },
+    { isLong: true },
+  );
+}
+
+/** Applies these in their own order. Belongs inside `changeSchema`. */
+export async function applyMigrations(dialect: Dialect, connection: Connection, names: readonly string[]) {
+  await connection.query("create table if not exists migrations (name text primary key, version text not null)");
+  for (const [name, migration] of Object.entries(MIGRATIONS)) {
+    if (!names.includes(name)) continue;
+    for (const statement of migration(COLUMN_TYPES[dialect])) await connection.query(statement);
+    await createDb(dialect, connection).insertInto("migrations").values({ name, version: VERSION }).execute();
+  }
 }
 
 /** With no policy, only the tables' owner can read them, whatever a host such as Supabase grants to its public roles. */

@@ -6,7 +6,15 @@ import { type Connection, type Engine, unavailable } from "./engine.ts";
 const CHANNEL = "agent_bus";
 const OLDEST_VERSION = 15;
 /** SQLSTATE classes: connection, sign-in, no such database, rollback, resources, operator and system faults. */
-const STORAGE_FAULTS = /^(08|28|3D|40|53|57|58|25006)/;
+const STORAGE_FAULTS = /^(08|28|3D|40|53|57|58|25006|25P03)/;
+/** A frozen or cut-off database refuses nothing, and calls would otherwise hang until TCP gives up. */
+const QUERY_TIMEOUT_MS = 15 * SECOND;
+
+const BEGIN = {
+  // The timeout frees the sequence's lock if this server freezes or is cut off while it holds it.
+  short: "begin isolation level read committed; set local idle_in_transaction_session_timeout = '10s'",
+  long: "begin isolation level read committed; set local idle_in_transaction_session_timeout = '10min'; set local statement_timeout = 0",
+};
 
 const types: pg.CustomTypesConfig = {
   // Sequence numbers, times and counts all fit a double.
@@ -18,9 +26,10 @@ function rethrow(error: unknown): never {
   throw isQueryFault ? error : unavailable(error);
 }
 
-const connectionTo = (client: pg.Pool | pg.PoolClient): Connection => ({
-  async query<Row>(sql: string, parameters: readonly unknown[] = []): Promise<QueryResult<Row>> {
-    const { rows, rowCount } = await client.query(sql, [...parameters]).catch(rethrow);
+const connectionTo = (client: pg.Pool | pg.PoolClient, query_timeout?: number): Connection => ({
+  async query<Row>(text: string, parameters: readonly unknown[] = []): Promise<QueryResult<Row>> {
+    const query = { text, values: [...parameters], query_timeout };
+    const { rows, rowCount } = await client.query(query).catch(rethrow);
     return { rows, numAffectedRows: BigInt(rowCount ?? 0) };
   },
 });
@@ -31,7 +40,7 @@ const ignore = () => {};
 export async function openPostgres(url: string): Promise<Engine> {
   const config = { connectionString: url, types, connectionTimeoutMillis: 5 * SECOND, keepAlive: true };
   const pool = new pg.Pool(config).on("error", ignore).on("connect", (client) => client.on("error", ignore));
-  const reader = connectionTo(pool);
+  const reader = connectionTo(pool, QUERY_TIMEOUT_MS);
   const self = newId("srv");
   let stopListening = async () => {};
 
@@ -44,14 +53,11 @@ export async function openPostgres(url: string): Promise<Engine> {
   return {
     dialect: "postgres",
     reader,
-    async transact(work) {
+    async transact(work, { isLong = false } = {}) {
       const client = await pool.connect().catch(rethrow);
-      const connection = connectionTo(client);
+      const connection = connectionTo(client, isLong ? undefined : QUERY_TIMEOUT_MS);
       try {
-        // The timeout frees the sequence's lock if this server freezes or is cut off while it holds it.
-        await connection.query(
-          "begin isolation level read committed; set local idle_in_transaction_session_timeout = '30s'",
-        );
+        await connection.query(isLong ? BEGIN.long : BEGIN.short);
         const result = await work(connection);
         await connection.query("commit");
         client.release();
