@@ -63,8 +63,8 @@ export type Caller = <Name extends OperationName>(name: Name, input: InputOf<Nam
 export interface App extends Runtime {
   /** Calls operations as the command line does: as an administrator, under the owner's name or another's. */
   commandLine(as?: string): Promise<Caller>;
-  /** Ensures the owner, starts the background work, and returns what answers HTTP. */
-  serve(): Promise<import("#surfaces/http").Http>;
+  /** Ensures the owner, starts the background work, and returns what answers HTTP. Without loops, drain the jobs. */
+  serve(options?: { loops?: boolean }): Promise<import("#surfaces/http").Http>;
 }
 
 export interface AppOptions {
@@ -89,9 +89,10 @@ export async function openApp(settings: Settings, options: AppOptions = {}): Pro
       if (!(await commandLineCredential(runtime.services))) await ensureOwner();
       return callerFor((await commandLineCredential(runtime.services, as)) as Credential);
     },
-    async serve() {
+    async serve({ loops = true } = {}) {
       await ensureOwner();
-      await runtime.startBackground();
+      await runtime.startFeatures();
+      if (loops) runtime.startLoops();
       // Loaded here, so that a one-off command does not pay for it.
       return (await import("#surfaces")).createHttp(runtime);
     },

@@ -19,6 +19,7 @@ export { type Operation, operation } from "./operations/define.ts";
 export type { CallRequest, Dispatcher, Result } from "./operations/dispatcher.ts";
 export { validate } from "./operations/input.ts";
 export { type JsonSchema, publishedSchema } from "./operations/published.ts";
+export { prunes, pruning, RUNTIME_PRUNING } from "./pruning.ts";
 export { type Runtime, startRuntime } from "./runtime.ts";
 export type { Sealer } from "./sealer.ts";
 export { serverState } from "./server-state.ts";

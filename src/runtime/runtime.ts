@@ -15,8 +15,11 @@ export interface Runtime {
   services: Services;
   dispatcher: Dispatcher;
   jobs: JobWorker;
-  /** Starts what a server does unasked: jobs, hearing other servers, and each feature's `start`. */
-  startBackground(): Promise<void>;
+  isStorageUp: Storage["isUp"];
+  /** Runs each feature's `start`. */
+  startFeatures(): Promise<void>;
+  /** Starts what a server does unasked: running jobs, and hearing other servers. */
+  startLoops(): void;
   /** Ends open waits, finishes calls and jobs, and closes the database. */
   close(): Promise<void>;
 }
@@ -46,7 +49,7 @@ export async function startRuntime(options: Options): Promise<Runtime> {
 async function assemble(storage: Storage, { settings, features, log, clock, network }: Options): Promise<Runtime> {
   const { db } = storage;
   const sealer = await openSealer(storage, settings);
-  const feed = new EventFeed(db, log, await headSeq(db));
+  const feed = new EventFeed(db, log, await headSeq(db), settings.MAX_OPEN_WAITS);
   const reactions = features.flatMap((feature) => feature.reactions ?? []);
 
   const services: Services = {
@@ -75,8 +78,11 @@ async function assemble(storage: Storage, { settings, features, log, clock, netw
     services,
     dispatcher,
     jobs,
-    async startBackground() {
+    isStorageUp: storage.isUp,
+    async startFeatures() {
       for (const feature of features) await feature.start?.(services);
+    },
+    startLoops() {
       storage.onForeignCommit(() => feed.catchUp());
       jobs.start();
     },

@@ -2,7 +2,6 @@ import { Hono } from "hono";
 import { authenticateKey } from "#bus/members";
 import { asBusError, notFound } from "#kernel";
 import type { Runtime } from "#runtime";
-import { headSeq } from "#storage";
 import { mountAdmin } from "#surfaces/admin";
 import { type Authenticate, errorResponse, type Http, limitBody, ownHostOnly, requireBearer } from "#surfaces/http";
 import { mountMcp } from "#surfaces/mcp";
@@ -16,15 +15,7 @@ export function createHttp(runtime: Runtime): Http {
   const http: Http = new Hono();
   const authenticate: Authenticate = { credentialOf: (token) => authenticateKey(services, token) };
 
-  // Before the host check: a load balancer asks by address.
-  http.get("/health", async (c) => {
-    const ok = await headSeq(services.db).then(
-      () => true,
-      () => false,
-    );
-    return c.json({ ok, service: "agent-bus", database: ok ? "up" : "down" }, ok ? 200 : 503);
-  });
-
+  // Before the host check: load balancers, scrapers and schedulers ask by address.
   mountUpkeep(http, runtime);
 
   http.use(ownHostOnly(services.settings), limitBody);

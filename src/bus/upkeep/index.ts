@@ -1,3 +1,4 @@
-import { defineFeature } from "#runtime";
+import { defineFeature, RUNTIME_PRUNING } from "#runtime";
+import { prune, schedulePruning } from "./pruning.ts";
 
-export const upkeep = defineFeature({});
+export const upkeep = defineFeature({ jobs: [prune], reactions: RUNTIME_PRUNING, start: schedulePruning });

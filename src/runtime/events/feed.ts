@@ -1,3 +1,4 @@
+import { BusError } from "#kernel";
 import type { Db } from "#storage";
 import type { Log } from "../log.ts";
 import type { BusEvent } from "./event.ts";
@@ -55,20 +56,29 @@ export class EventFeed {
   readonly #log: Log;
   readonly #byTopic = new Map<string, Set<Subscription>>();
   readonly #open = new Set<Subscription>();
+  readonly #maxOpen: number;
   #position: number;
   #poll: NodeJS.Timeout | undefined;
   #reading: Promise<void> | undefined;
   #isBehind = false;
   #isStopped = false;
 
-  constructor(db: Db, log: Log, head: number) {
+  constructor(db: Db, log: Log, head: number, maxOpen: number) {
     this.#db = db;
     this.#log = log;
     this.#position = head;
+    this.#maxOpen = maxOpen;
   }
 
   get openSubscriptions(): number {
     return this.#open.size;
+  }
+
+  /** Refuses when no further subscription can be held. For a caller that must know before it starts to answer. */
+  checkRoom(): void {
+    if (this.#open.size < this.#maxOpen) return;
+    const detail = `This server holds ${this.#maxOpen} waits open, which is its MAX_OPEN_WAITS. Try again in 5 s, or use read_inbox without waiting.`;
+    throw new BusError("rate_limited", detail, { retryAfterSeconds: 5 });
   }
 
   /** Holds a subscription while `work` runs. Listen on a topic before reading what it announces. */
@@ -76,6 +86,7 @@ export class EventFeed {
     { wants = () => true, signal }: { wants?: (event: BusEvent) => boolean; signal?: AbortSignal | undefined },
     work: (subscription: Subscription, listen: (topics: readonly string[]) => void) => Promise<T>,
   ): Promise<T> {
+    this.checkRoom();
     const subscription = new Subscription(wants);
     const end = () => subscription.end();
     if (this.#isStopped || signal?.aborted) end();

@@ -37,6 +37,8 @@ const LOGGABLE_ID = /^[a-z]+_[0-9a-f]{26}$/;
 /** The one door to every operation. Whatever must hold on every surface is enforced here. */
 export class Dispatcher {
   readonly operations: readonly Operation[];
+  /** Told of each call as it ends. */
+  observer: ((call: { operation: string; surface: string; outcome: string }, ms: number) => void) | undefined;
   readonly #byName = new Map<string, Operation>();
   readonly #services: Services;
   readonly #gates: NonNullable<Feature["gate"]>[];
@@ -150,6 +152,7 @@ export class Dispatcher {
   #log(request: CallRequest, trace: { actor: Actor; startedAt: number }, result?: Result, error?: BusError) {
     const idOf = (value: unknown) => (typeof value === "string" && LOGGABLE_ID.test(value) ? value : undefined);
     const caller = request.credential.actor.name;
+    const ms = performance.now() - trace.startedAt;
     const line = {
       surface: request.surface,
       operation: this.#byName.get(request.name)?.name ?? "(unknown)",
@@ -158,8 +161,9 @@ export class Dispatcher {
       message_id: idOf(result?.message_id),
       thread_id: idOf(result?.thread_id),
       outcome: error?.code ?? "ok",
-      ms: Math.round(performance.now() - trace.startedAt),
+      ms: Math.round(ms),
     };
+    this.observer?.(line, ms);
     if (error?.cause) this.#services.log.error({ ...line, err: error.cause }, "call");
     else this.#services.log.info(line, "call");
   }

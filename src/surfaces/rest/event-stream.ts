@@ -20,6 +20,7 @@ export async function streamEvents(c: HttpContext, services: Services, authentic
   if (resumeAt && !/^\d{1,15}$/.test(resumeAt)) throw invalid("Last-Event-ID must be the id of an earlier event.");
   let cursor = resumeAt ? Number(resumeAt) : undefined;
 
+  services.feed.checkRoom();
   c.header("x-accel-buffering", "no");
   return streamSSE(c, (stream) =>
     services.feed
