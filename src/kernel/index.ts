@@ -2,6 +2,7 @@ export * from "./actor.ts";
 export * from "./clock.ts";
 export * from "./errors.ts";
 export * from "./ids.ts";
+export * from "./loopback.ts";
 export * from "./names.ts";
 export * from "./operation.ts";
 export * from "./paging.ts";

@@ -91,6 +91,3 @@ export function localUrl({ HOST, PORT }: { HOST: string; PORT: number }): string
   const host = HOST === "0.0.0.0" || HOST === "::" ? "127.0.0.1" : HOST;
   return new URL(`http://${isIP(host) === 6 ? `[${host}]` : host}:${PORT}`).origin;
 }
-
-/** Takes a URL's `hostname`. */
-export const isLoopback = (hostname: string) => /^(localhost|127\.\d+\.\d+\.\d+|\[::1\])$/.test(hostname);
