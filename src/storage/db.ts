@@ -29,6 +29,10 @@ const PARTS = {
   postgres: { Adapter: PostgresAdapter, Compiler: PostgresQueryCompiler, Introspector: PostgresIntrospector },
 };
 
+const connections = new WeakMap<Db, Connection>();
+
+export const connectionOf = (db: Db) => connections.get(db) as Connection;
+
 /** Kysely builds the SQL and nothing more: the engine owns connections and transactions. */
 export function createDb(dialect: Dialect, connection: Connection): Db {
   const { Adapter, Compiler, Introspector } = PARTS[dialect];
@@ -47,5 +51,7 @@ export function createDb(dialect: Dialect, connection: Connection): Db {
     },
   });
   // Every name is qualified, because a transaction pooler keeps no search_path.
-  return dialect === "postgres" ? db.withSchema(POSTGRES_SCHEMA) : db;
+  const qualified = dialect === "postgres" ? db.withSchema(POSTGRES_SCHEMA) : db;
+  connections.set(qualified, connection);
+  return qualified;
 }

@@ -1,5 +1,5 @@
 import type { Compilable, CompiledQuery } from "kysely";
-import type { Db } from "./db.ts";
+import { connectionOf, type Db } from "./db.ts";
 
 class Placeholder {
   readonly name: string;
@@ -31,7 +31,6 @@ export function prepared<Row, Values extends object>(build: (db: Db, values: Val
     const parameters = query.parameters.map((parameter) =>
       parameter instanceof Placeholder ? values[parameter.name as keyof Values] : parameter,
     );
-    const { rows } = await db.executeQuery<Row>({ ...query, parameters });
-    return rows;
+    return (await connectionOf(db).query<Row>(query.sql, parameters)).rows;
   };
 }

@@ -4,6 +4,8 @@ import type { QueryResult } from "kysely";
 import { type Connection, type Engine, unavailable } from "./engine.ts";
 
 const BUSY_TIMEOUT_MS = 5000;
+/** Most commits rewrite the same few pages, so a longer log (16 MB) has little more to copy back. */
+const CHECKPOINT_PAGES = 4000;
 const CACHED_STATEMENTS = 500;
 /** BUSY, LOCKED, NOMEM, READONLY, IOERR, CORRUPT, FULL, CANTOPEN and NOTADB: the file's trouble, not the query's. */
 const STORAGE_FAULTS = new Set([5, 6, 7, 8, 10, 11, 13, 14, 26]);
@@ -42,13 +44,18 @@ export function openSqlite(file: string): Engine {
   closeSync(openSync(file, "a", 0o600));
   const writer = new SqliteConnection(
     file,
-    "pragma journal_mode = wal; pragma synchronous = full; pragma foreign_keys = on; pragma temp_store = memory",
+    `pragma journal_mode = wal; pragma synchronous = full; pragma wal_autocheckpoint = ${CHECKPOINT_PAGES};
+     pragma foreign_keys = on; pragma temp_store = memory`,
   );
   const reader = new SqliteConnection(file, "pragma query_only = on");
 
   return {
     dialect: "sqlite",
-    reader,
+    reader: {
+      // Each commit empties the other connection's page cache, so that one only reads while a transaction is open.
+      query: (sql, parameters) =>
+        (sql.startsWith("select") && !writer.database.isTransaction ? writer : reader).query(sql, parameters),
+    },
     async transact(work) {
       await writer.query("begin immediate");
       try {

@@ -1,5 +1,13 @@
 import { sql } from "kysely";
-import { findRoom, isRoomPaused, roomsOf } from "#bus/conversations";
+import {
+  findRoom,
+  isRoomPaused,
+  type MessageRow,
+  OPEN_REQUESTS,
+  roomsOf,
+  shelvedMail,
+  UNSEEN,
+} from "#bus/conversations";
 import { activeMembers, presentMember } from "#bus/members";
 import { presentReservation, reservationsInForce } from "#bus/reservations";
 import { unreadByRoom } from "#bus/rooms";
@@ -16,17 +24,18 @@ const MAX_COUNTED = 100;
 
 // Written out, not bound: a partial index is only used for a condition that the planner can see.
 const isOpenRequest = sql<boolean>`deadline_at is not null and kind = 'request'`;
-const isNew = sql<boolean>`is_new = 1`;
 
-async function openRequests({ db, actor }: View, side: "recipient" | "sender") {
-  const rows = await db
+const received = ({ db, actor }: View) => shelvedMail(db, OPEN_REQUESTS, { recipient: actor.name, limit: FETCHED });
+const sent = ({ db, actor }: View) =>
+  db
     .selectFrom("messages")
     .selectAll()
-    .where(side, "=", actor.name)
+    .where("sender", "=", actor.name)
     .where(isOpenRequest)
     .orderBy("seq")
-    .limit(FETCHED)
-    .execute();
+    .limit(FETCHED);
+
+function presentRequests({ actor }: View, rows: MessageRow[]) {
   return rows.map((row) => ({
     message_id: row.id,
     from: row.sender,
@@ -39,14 +48,7 @@ async function openRequests({ db, actor }: View, side: "recipient" | "sender") {
 }
 
 export const unseenMail = ({ db, actor }: View) =>
-  db
-    .selectFrom("messages")
-    .select("seq")
-    .where("recipient", "=", actor.name)
-    .where(isNew)
-    .orderBy("seq")
-    .limit(MAX_COUNTED)
-    .execute();
+  shelvedMail(db, UNSEEN, { recipient: actor.name, limit: MAX_COUNTED }).clearSelect().select("seq").execute();
 
 async function unfinishedTasks(view: View) {
   const rows = [];
@@ -111,9 +113,9 @@ async function otherMembers(view: View) {
 }
 
 export const gatherSections = async (view: View): Promise<Sections> => ({
-  requests_to_you: await openRequests(view, "recipient"),
+  requests_to_you: presentRequests(view, await received(view).execute()),
   tasks: await unfinishedTasks(view),
-  requests_from_you: await openRequests(view, "sender"),
+  requests_from_you: presentRequests(view, await sent(view).execute()),
   reservations: await ownReservations(view),
   plans: await livePlans(view),
   rooms: await roomsWithNews(view),

@@ -2,6 +2,7 @@ import { findMember, type MemberRow } from "#bus/members";
 import { newId, type Via } from "#kernel";
 import { ADMINS, type Change, hook, memberTopic } from "#runtime";
 import { replyDeadline, watchDeadline } from "./deadlines.ts";
+import { lowerUnanswered, raiseUnanswered } from "./mailbox.ts";
 import {
   advanceConversation,
   type ConversationRow,
@@ -46,17 +47,13 @@ export const messageEvent = ({ id, thread_id, sender, recipient, kind }: Parties
 export async function sendDirect(change: Change, draft: DirectDraft): Promise<MessageRow> {
   const { db, now } = change;
   const { to, kind, thread, from = change.actor, hop = thread?.agent_turns ?? 0, wakes = true } = draft;
-  const parties = {
+  const message: MessageRow = {
+    seq: 0,
     id: newId("msg"),
     thread_id: thread?.id ?? newId("thr"),
     sender: from.name,
     recipient: to.name,
     kind,
-  };
-  const seq = change.emit("message.sent", messageEvent(parties));
-  const message: MessageRow = {
-    ...parties,
-    seq,
     room: null,
     text: draft.text,
     metadata: draft.metadata ? JSON.stringify(draft.metadata) : null,
@@ -72,22 +69,29 @@ export async function sendDirect(change: Change, draft: DirectDraft): Promise<Me
     deadline_at: kind === "request" ? replyDeadline(change) : null,
     created_at: now,
   };
+  message.seq = change.emit("message.sent", messageEvent(message));
 
-  const latest = { id: message.thread_id, agent_turns: hop, last_seq: seq, updated_at: now };
-  if (thread) await advanceConversation(db, latest);
+  // Written out: on this path, spreading one object into another shows in the profile.
+  const { thread_id: id, seq: last_seq } = message;
+  if (thread) await advanceConversation(db, { id, agent_turns: hop, last_seq, updated_at: now });
   else {
-    const subject = draft.subject ?? null;
     await insertConversation(db, {
-      ...latest,
+      id,
       room: null,
-      subject,
+      subject: draft.subject ?? null,
       created_by: from.name,
       peer: to.name,
+      agent_turns: hop,
+      last_seq,
       created_at: now,
+      updated_at: now,
     });
   }
   await insertMessage(db, message);
-  if (message.deadline_at !== null) watchDeadline(change, message.deadline_at);
+  if (message.deadline_at !== null) {
+    watchDeadline(change, message.deadline_at);
+    await raiseUnanswered(db, { member: to.name });
+  }
   await change.trigger(directSent, { message, recipient: to, wakes });
   return message;
 }
@@ -115,6 +119,7 @@ export const messageClosed = hook<MessageRow>("direct message closed");
 /** Whoever handles a message has read it. An expired request keeps `is_new`, so that it is still shown once. */
 export async function closeMessage(change: Change, message: MessageRow, delivery: "replied" | "acked" | "expired") {
   const values = { delivery, deadline_at: null, is_new: delivery === "expired" ? message.is_new : 0 } as const;
+  await lowerUnanswered(change.db, message);
   await updateMessage(change.db, message, values);
   change.emit(`message.${delivery}`, messageEvent(message));
   await change.trigger(messageClosed, { ...message, ...values });

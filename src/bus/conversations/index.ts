@@ -4,6 +4,15 @@ import { closeOverdueMail } from "./expiry.ts";
 export { canRead, isRoomMember, requireMessage, requireRoom, requireThread, roomsOf, visibleRoom } from "./access.ts";
 export { replyDeadline, watchDeadline } from "./deadlines.ts";
 export { closeMessage, directSent, messageClosed, messageEvent, sendDirect, sendNotice } from "./direct.ts";
+export {
+  ALL_MAIL,
+  countUnanswered,
+  type MailRange,
+  OPEN_REQUESTS,
+  type Shelf,
+  shelvedMail,
+  UNSEEN,
+} from "./mailbox.ts";
 export { isRoomPaused, postToRoom, resumeRoom, roomEvent, roomPauseChanged, roomPosted } from "./room-posts.ts";
 export { Body, checkBodySize, Delivery, isOpen, Kind, Message, presentMessage } from "./schema.ts";
 export {

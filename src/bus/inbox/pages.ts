@@ -1,12 +1,11 @@
-import { isOpen } from "#bus/conversations";
-import { countUnanswered } from "#bus/mail";
+import { countUnanswered, isOpen } from "#bus/conversations";
 import { roomsWithPosts, unreadByRoom } from "#bus/rooms";
 import { abridge, activeTasks, alertedTasks, presentTasks, type TaskRow } from "#bus/tasks";
 import { DEFAULT_PAGE_ROWS, PageBudget } from "#kernel";
 import type { View } from "#runtime";
 import { headSeq } from "#storage";
 import { type News, presentMail, presentReminder } from "./schema.ts";
-import { type MailRow, mailBetween, seenRequests, unacknowledgedMail, unseenMail } from "./store.ts";
+import { allMail, type MailRow, seenRequests, unacknowledgedMail, unseenMail } from "./store.ts";
 
 const MAX_REMINDERS = 10;
 const MAX_TASKS = 20;
@@ -38,15 +37,11 @@ const onlyUnseen = (rows: MailRow[]) => rows.filter((row) => row.is_new === 1);
 export async function lookAtInbox(view: View, since: number | undefined, limit: number) {
   const { db, actor } = view;
   const head = await headSeq(db);
-  const mailbox = { recipient: actor.name, limit: limit + 1 };
-  const reminders = await unacknowledgedMail(db, { ...mailbox, limit: MAX_REMINDERS });
+  const mailbox = { recipient: actor.name, after: since ?? 0, upTo: head, limit: limit + 1 };
+  const reminders = (await unacknowledgedMail(db, { ...mailbox, after: 0, limit: MAX_REMINDERS })).reverse();
   const budget = new PageBudget(actor, limit).reserve(reminders.map((row) => presentReminder(view, row)));
 
-  const wanted =
-    since === undefined
-      ? await unseenMail(db, { ...mailbox, upTo: head })
-      : await mailBetween(db, { ...mailbox, after: since, upTo: head });
-  const fresh = takeMail(view, budget, wanted);
+  const fresh = takeMail(view, budget, await (since === undefined ? unseenMail : allMail)(db, mailbox));
   const cursor = fresh.more ? (fresh.rows.at(-1)?.seq ?? head) : head;
 
   const active = await activeTasks(db, { assignee: actor.name, limit: MAX_TASKS + 1 });
@@ -86,7 +81,7 @@ export async function lookForWork(view: View, startedAt: number): Promise<Look<N
   const mail = takeMail(
     view,
     budget,
-    await unseenMail(db, { recipient: actor.name, upTo: head, limit: DEFAULT_PAGE_ROWS + 1 }),
+    await unseenMail(db, { recipient: actor.name, after: 0, upTo: head, limit: DEFAULT_PAGE_ROWS + 1 }),
   );
   const active = await activeTasks(db, { assignee: actor.name, limit: MAX_TASKS + 1 });
   const tasks = await takeTasks(view, budget, active);
@@ -103,8 +98,8 @@ export async function lookSince(view: View, since: number, withOlderUnseen: bool
   const { db, actor } = view;
   const head = await headSeq(db);
   const limit = DEFAULT_PAGE_ROWS + 1;
-  const older = withOlderUnseen ? await unseenMail(db, { recipient: actor.name, upTo: since, limit }) : [];
-  const mail = [...older, ...(await mailBetween(db, { recipient: actor.name, after: since, upTo: head, limit }))];
+  const older = withOlderUnseen ? await unseenMail(db, { recipient: actor.name, after: 0, upTo: since, limit }) : [];
+  const mail = [...older, ...(await allMail(db, { recipient: actor.name, after: since, upTo: head, limit }))];
   const changed = await alertedTasks(db, { member: actor.name, after: since, upTo: head, limit });
   const tasks = (await presentTasks(view, changed)).map(abridge);
 

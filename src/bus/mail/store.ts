@@ -11,18 +11,6 @@ declare module "#storage" {
 
 export const MAX_PROGRESS_LINES = 20;
 
-const unanswered = prepared((db, p: { recipient: string }) =>
-  db
-    .selectFrom("messages")
-    .select(db.fn.countAll<number>().as("count"))
-    .where("recipient", "=", p.recipient)
-    .where("kind", "=", "request")
-    .where("deadline_at", "is not", null),
-);
-
-export const countUnanswered = async (db: Db, recipient: string) =>
-  (await unanswered(db, { recipient }))[0]?.count ?? 0;
-
 const latestProgress = prepared((db, p: { id: string }) =>
   db
     .selectFrom("message_progress")

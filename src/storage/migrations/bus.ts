@@ -73,11 +73,16 @@ export const bus: Migration = ({ seqKey, sortedText }) => [
     created_at bigint not null
   )`,
   "create index messages_by_thread on messages (thread_id, seq)",
-  "create index messages_by_recipient on messages (recipient, seq) where recipient is not null",
-  "create index messages_new on messages (recipient, seq) where is_new = 1",
   // A message has a deadline exactly while it is an open request, or other mail that is seen and still open.
-  "create index messages_awaiting on messages (recipient, kind, seq) where deadline_at is not null",
+  `create index messages_by_shelf on messages (recipient, (case
+    when is_new = 1 and deadline_at is not null then 0
+    when is_new = 1 then 1
+    when deadline_at is not null and kind = 'request' then 2
+    when deadline_at is not null then 3
+    else 4 end), seq) where recipient is not null`,
   "create index messages_by_deadline on messages (deadline_at) where deadline_at is not null",
+
+  `create table mailboxes (member ${sortedText} primary key references members, unanswered integer not null)`,
 
   `create table message_progress (
     seq ${seqKey},
