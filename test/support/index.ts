@@ -1,5 +1,6 @@
 export * from "./bus.ts";
 export * from "./cli.ts";
 export * from "./client.ts";
+export * from "./locations.ts";
 export * from "./needs.ts";
 export * from "./resources.ts";

@@ -6,6 +6,7 @@ import { pipeline } from "node:stream/promises";
 import { createGunzip, createGzip } from "node:zlib";
 import { z } from "zod";
 import { invalid, messageOf } from "#kernel";
+import { TableShape } from "./shape.ts";
 
 // An archive is gzip, whose checksum finds damage, around one JSON entry to a line, in the order of the shapes below.
 
@@ -18,6 +19,7 @@ const Header = z.object({
   version: z.string(),
   created_at: z.iso.datetime(),
   migrations: z.array(z.string()).min(1),
+  tables: z.array(TableShape),
   key_fingerprint: z.string().optional(),
   sealing_key: z.string().optional(),
 });
@@ -28,7 +30,7 @@ const Totals = z.object({ rows: z.int(), files: z.int() });
 
 const Entry = z.discriminatedUnion("is", [
   Header.extend({ is: z.literal("header") }),
-  z.object({ is: z.literal("rows"), table: z.string(), columns: z.array(z.string()), rows: z.array(z.array(Cell)) }),
+  z.object({ is: z.literal("rows"), table: z.string(), rows: z.array(z.array(Cell)) }),
   z.object({ is: z.literal("bytes"), path: StoredPath, base64: z.string() }),
   /** Follows the last of a file's bytes. */
   z.object({ is: z.literal("file"), path: StoredPath, sha256: z.string() }),

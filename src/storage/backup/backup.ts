@@ -4,10 +4,23 @@ import { createDb } from "../db.ts";
 import type { Connection, Dialect } from "../engine.ts";
 import { describeLocation, type Location, sqliteFile, withEngine } from "../location.ts";
 import { readLedger } from "../migrate.ts";
-import { type Entry, FORMAT, type Progress, readArchive, type Totals, toCell, writeArchive } from "./archive.ts";
+import {
+  type Cell,
+  type Entry,
+  FORMAT,
+  type Progress,
+  readArchive,
+  type Totals,
+  toCell,
+  writeArchive,
+} from "./archive.ts";
 import { FINGERPRINT_ROW, fingerprintOf, keyFileIn } from "./sealing-key.ts";
+import { quote, type TableShape } from "./shape.ts";
 import { StoredFiles } from "./stored-files.ts";
-import { dataTables, quote, TABLE_ACCESS } from "./tables.ts";
+import { dataTables, TABLE_ACCESS } from "./tables.ts";
+
+/** An entry is one string in memory, so long rows travel in smaller groups. */
+const ENTRY_CHARS = 1 << 20;
 
 export interface Backup extends Totals {
   file: string;
@@ -67,12 +80,31 @@ export async function archiveSnapshot(dialect: Dialect, connection: Connection, 
   const key_fingerprint: string | undefined = known && JSON.parse(known.value);
   const { sealingKey, files, progress } = extras;
   const sealing_key = sealingKey && fingerprintOf(sealingKey) === key_fingerprint ? sealingKey : undefined;
+  const tables: TableShape[] = [];
+  for (const name of await dataTables(dialect, connection))
+    tables.push(await TABLE_ACCESS[dialect].shape(connection, name));
   const totals = { rows: 0, files: 0 };
 
   async function* entries(): AsyncGenerator<Entry> {
     const created_at = isoTime(Date.now());
-    yield { is: "header", format: FORMAT, version: VERSION, created_at, migrations, key_fingerprint, sealing_key };
-    yield* rowEntries(dialect, connection, totals, progress);
+    yield {
+      is: "header",
+      format: FORMAT,
+      version: VERSION,
+      created_at,
+      migrations,
+      tables,
+      key_fingerprint,
+      sealing_key,
+    };
+    const expected = progress ? await countRows(connection, tables) : 0;
+    for (const table of tables) {
+      for await (const rows of rowGroups(dialect, connection, table)) {
+        yield { is: "rows", table: table.name, rows };
+        totals.rows += rows.length;
+        progress?.("Copying rows", totals.rows / expected);
+      }
+    }
     // After the rows: a file is stored before the row that names it, so none that they name is yet to come.
     for await (const entry of files?.entries(progress) ?? []) {
       if (entry.is === "file") totals.files++;
@@ -84,20 +116,25 @@ export async function archiveSnapshot(dialect: Dialect, connection: Connection, 
   return { file, bytes: statSync(file).size, ...totals, holds_sealing_key: sealing_key !== undefined };
 }
 
-async function* rowEntries(dialect: Dialect, connection: Connection, totals: Totals, progress?: Progress) {
-  const tables = await dataTables(dialect, connection);
-  let expected = 0;
-  for (const { name } of progress ? tables : []) {
+async function countRows(connection: Connection, tables: TableShape[]) {
+  let total = 0;
+  for (const { name } of tables) {
     const { rows } = await connection.query<{ count: number }>(`select count(*) as count from ${quote(name)}`);
-    expected += rows[0]?.count ?? 0;
+    total += rows[0]?.count ?? 0;
   }
-  for (const table of tables) {
-    const { name, columns } = table;
-    for await (const page of TABLE_ACCESS[dialect].pages(connection, table)) {
-      const rows = page.map((row) => columns.map((column) => toCell(row[column])));
-      yield { is: "rows", table: name, columns, rows } satisfies Entry;
-      totals.rows += rows.length;
-      progress?.("Copying rows", totals.rows / expected);
+  return total;
+}
+
+async function* rowGroups(dialect: Dialect, connection: Connection, table: TableShape) {
+  for await (const page of TABLE_ACCESS[dialect].pages(connection, table)) {
+    let [group, chars]: [Cell[][], number] = [[], 0];
+    for (const [index, row] of page.entries()) {
+      const values = table.columns.map(({ name }) => row[name]);
+      for (const value of values) if (typeof value === "string" || value instanceof Uint8Array) chars += value.length;
+      group.push(values.map(toCell));
+      if (chars < ENTRY_CHARS && index < page.length - 1) continue;
+      yield group;
+      [group, chars] = [[], 0];
     }
   }
 }

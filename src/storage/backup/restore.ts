@@ -5,22 +5,11 @@ import type { Connection, Dialect } from "../engine.ts";
 import { describeLocation, type Location, withEngine } from "../location.ts";
 import { applyMigrations, changeSchema, KNOWN_MIGRATIONS } from "../migrate.ts";
 import { headSeq } from "../sequence.ts";
-import {
-  damaged,
-  type Entry,
-  type EntryOf,
-  fromCell,
-  type Header,
-  type Progress,
-  readArchive,
-  type Totals,
-} from "./archive.ts";
+import { damaged, type Entry, fromCell, type Header, type Progress, readArchive, type Totals } from "./archive.ts";
 import { fingerprintOf, keyFileIn } from "./sealing-key.ts";
+import { quote, statementsToCreate } from "./shape.ts";
 import { StoredFiles } from "./stored-files.ts";
-import { dataTables, quote, quoteAll, TABLE_ACCESS } from "./tables.ts";
-
-/** Below what either engine allows in one statement. */
-const MAX_PARAMETERS = 30_000;
+import { dataTables, TABLE_ACCESS } from "./tables.ts";
 
 type Target = Location & Pick<Settings, "AGENT_BUS_SEALING_KEY">;
 
@@ -59,13 +48,16 @@ export async function restore(target: Target, file: string, progress?: Progress)
       const sealing_key = planKey(target, header);
       await TABLE_ACCESS[dialect].dropAll(connection);
       await applyMigrations(dialect, connection, header.migrations);
-      await load(dialect, connection, read("Restoring"), files);
+      await load(dialect, connection, header, read("Restoring"), files);
       await applyMigrations(dialect, connection, migrations);
       if (sealing_key === "restored") keyFileIn(target.AGENT_BUS_DATA_DIR).write(header.sealing_key as string);
       return { database, taken_at: header.created_at, ...totals, migrations, sealing_key };
     }),
   );
 }
+
+const columnsOf = ({ tables }: Header, table: string) =>
+  tables.find(({ name }) => name === table)?.columns.map(({ name }) => name) ?? [];
 
 async function check(file: string, entries: AsyncIterable<Entry>, files: StoredFiles) {
   let header: Header | undefined;
@@ -76,7 +68,8 @@ async function check(file: string, entries: AsyncIterable<Entry>, files: StoredF
     if (entry.is === "header") header = entry;
     if (entry.is === "end") promised = entry;
     if (entry.is === "rows") {
-      if (entry.rows.some((row) => row.length !== entry.columns.length)) throw damaged(file, "a row is incomplete");
+      const width = header && columnsOf(header, entry.table).length;
+      if (entry.rows.some((row) => row.length !== width)) throw damaged(file, "a row is incomplete");
       totals.rows += entry.rows.length;
     }
     if (entry.is === "file") {
@@ -115,28 +108,26 @@ function planKey(target: Target, { key_fingerprint, sealing_key }: Header): Rest
   throw conflict(`${source} is not the key that sealed this backup's secrets, so nothing was restored. ${remedy}`);
 }
 
-async function load(dialect: Dialect, connection: Connection, entries: AsyncIterable<Entry>, files: StoredFiles) {
-  const { deferringReferences, placeholder } = TABLE_ACCESS[dialect];
-  const tables = (await dataTables(dialect, connection)).map(({ name }) => name);
+async function load(
+  dialect: Dialect,
+  connection: Connection,
+  header: Header,
+  entries: AsyncIterable<Entry>,
+  files: StoredFiles,
+) {
+  const { loading, insert } = TABLE_ACCESS[dialect];
+  const migrated = await dataTables(dialect, connection);
+  const madeAtRunTime = header.tables.filter(({ name }) => !migrated.includes(name));
+  for (const statement of statementsToCreate(dialect, madeAtRunTime)) await connection.query(statement);
 
-  async function insert({ table, columns, rows }: EntryOf<"rows">) {
-    if (!tables.includes(table)) {
-      throw invalid(`The backup holds a table, ${table}, that no migration makes. Nothing was restored.`);
-    }
-    while (rows.length > 0) {
-      const batch = rows.splice(0, Math.floor(MAX_PARAMETERS / columns.length));
-      const tuples = batch.map((row, at) => `(${row.map((_, column) => placeholder(at * row.length + column))})`);
-      const sql = `insert into ${quote(table)} (${quoteAll(columns)}) values ${tuples}`;
-      await connection.query(sql, batch.flat().map(fromCell));
-    }
-  }
-
-  await deferringReferences(connection, async () => {
+  await loading(connection, async () => {
     // Rows that a migration put there are in the archive too.
-    for (const table of tables) await connection.query(`delete from ${quote(table)}`);
+    for (const table of migrated) await connection.query(`delete from ${quote(table)}`);
     for await (const entry of entries) {
-      if (entry.is === "rows") await insert(entry);
       if (entry.is === "bytes" || entry.is === "file") await files.receive(entry);
+      if (entry.is !== "rows") continue;
+      const rows = entry.rows.map((row) => row.map(fromCell));
+      await insert(connection, entry.table, columnsOf(header, entry.table), rows);
     }
   });
 }
