@@ -52,9 +52,12 @@ export function openSqlite(file: string): Engine {
   return {
     dialect: "sqlite",
     reader: {
-      // Each commit empties the other connection's page cache, so that one only reads while a transaction is open.
-      query: (sql, parameters) =>
-        (sql.startsWith("select") && !writer.database.isTransaction ? writer : reader).query(sql, parameters),
+      // Each commit empties the other connection's page cache, so that one only reads while a transaction is open:
+      // the writer's, or its own, which is how a backup holds one view of the data.
+      query(sql, parameters) {
+        const isInTransaction = writer.database.isTransaction || reader.database.isTransaction;
+        return (sql.startsWith("select") && !isInTransaction ? writer : reader).query(sql, parameters);
+      },
     },
     async transact(work) {
       await writer.query("begin immediate");

@@ -30,7 +30,7 @@ function movingBetween(from, to) {
 
     const target = await newLocation(to);
     expect(await restore(target, file)).toMatchObject({ sealing_key: "restored" });
-    await bus.restart({ DATABASE_URL: "", ...target });
+    await bus.restart({ PORT: "0", DATABASE_URL: "", ...target });
 
     await bus.codex.call("send_message", { to: "claude", text: awkward, idempotency_key: "once" });
     expect(await mailOf(bus.claude)).toEqual([awkward]);
@@ -185,6 +185,6 @@ test("without its key, a restored server starts only once it is given that key",
   await expect(restore({ ...target, AGENT_BUS_SEALING_KEY: "x".repeat(32) }, file)).rejects.toThrow(/is not the key/);
   expect(await restore(target, file)).toMatchObject({ sealing_key: "missing" });
   await expect(bus.restart(target)).rejects.toThrow(/AGENT_BUS_SEALING_KEY does not match/);
-  await bus.start({ AGENT_BUS_SEALING_KEY: key });
+  await bus.start({ PORT: "0", AGENT_BUS_SEALING_KEY: key });
   expect(await mailOf(bus.claude)).toEqual(["keep me"]);
 });
