@@ -1,10 +1,10 @@
 import { Hono } from "hono";
-import { authenticateKey } from "#bus/members";
 import { asBusError, notFound } from "#kernel";
 import type { Runtime } from "#runtime";
 import { mountAdmin } from "#surfaces/admin";
-import { type Authenticate, errorResponse, type Http, limitBody, ownHostOnly, requireBearer } from "#surfaces/http";
+import { errorResponse, type Http, limitBody, ownHostOnly, requireBearer } from "#surfaces/http";
 import { mountMcp } from "#surfaces/mcp";
+import { bearerAuthentication, mountOAuth } from "#surfaces/oauth";
 import { describeApi, mountOperations } from "#surfaces/rest";
 import { mountUpkeep } from "#surfaces/upkeep";
 import { mountWeb } from "#surfaces/web";
@@ -13,7 +13,7 @@ import { mountWeb } from "#surfaces/web";
 export function createHttp(runtime: Runtime): Http {
   const { services, dispatcher } = runtime;
   const http: Http = new Hono();
-  const authenticate: Authenticate = { credentialOf: (token) => authenticateKey(services, token) };
+  const authenticate = bearerAuthentication(services);
 
   // Before the host check: load balancers, scrapers and schedulers ask by address.
   mountUpkeep(http, runtime);
@@ -26,6 +26,7 @@ export function createHttp(runtime: Runtime): Http {
     surface: "rest",
     credentialOf: (c) => requireBearer(c, authenticate),
   });
+  mountOAuth(http, services);
   mountAdmin(http, runtime);
   mountWeb(http, runtime);
 

@@ -10,8 +10,7 @@ import type { Steps } from "./agent-types/setup.ts";
 import { requireOAuthAgent } from "./agents.ts";
 import { issuePairingCode, PAIRING_MINUTES } from "./pairing.ts";
 import { resourceOf, whyOAuthIsClosed } from "./policy.ts";
-import { staticClients } from "./static-clients.ts";
-import { wordsIn } from "./store.ts";
+import { staticClientOf } from "./static-clients.ts";
 
 const STEPS: Partial<Record<AgentType, Steps>> = { duet, "claude-cloud": claudeCloud, dot, muse };
 
@@ -75,7 +74,7 @@ export const describeSetup = operation({
     const { type } = await requireAgent(db, agent);
     const connects = AGENT_TYPES[type];
     if (connects === "none") throw invalid(`${agent} runs on this server, so there is nothing to connect.`);
-    const clientId = (await staticClients(db)).find((client) => wordsIn(client.agents).includes(agent))?.id ?? null;
+    const clientId = (await staticClientOf(db, agent))?.id ?? null;
     const route = await db.selectFrom("agent_vias").select("via").where("agent", "=", agent).executeTakeFirst();
     const mcpUrl = resourceOf(settings);
     const steps = STEPS[type]?.({ agent, mcpUrl, clientId }) ?? [];

@@ -1,19 +1,12 @@
 import type { Db } from "#storage";
 import { oauthAgents } from "./agents.ts";
-import type { ClientRow } from "./store.ts";
+import { type ClientRow, findStoredClient, publicClient, wordsIn } from "./store.ts";
 
 export const BUILT_IN_CLIENT_ID = "agent-bus";
 
 export const staticClient = (id: string, redirectUris: string[], agents: string[], now: number): ClientRow => ({
-  id,
-  kind: "static",
-  name: null,
-  redirect_uris: [...new Set(redirectUris)].join(" "),
+  ...publicClient(id, "static", redirectUris, now),
   agents: [...new Set(agents)].join(" "),
-  jwks_uri: null,
-  signing_alg: null,
-  is_public: 1,
-  updated_at: now,
 });
 
 /** For claude.ai's "use your own OAuth client". It serves every agent there, until a stored client takes its id. */
@@ -25,7 +18,17 @@ export async function builtInClient(db: Db): Promise<ClientRow> {
   return staticClient(BUILT_IN_CLIENT_ID, ["https://claude.ai/api/mcp/auth_callback"], names, 0);
 }
 
+/** Of any kind, whether or not today's settings allow it. Nothing is fetched. */
+export const findClient = async (db: Db, id: string) =>
+  (await findStoredClient(db, id)) ?? (id === BUILT_IN_CLIENT_ID ? builtInClient(db) : undefined);
+
+export const storedStaticClients = (db: Db) =>
+  db.selectFrom("oauth_clients").selectAll().where("kind", "=", "static").orderBy("id").execute();
+
 export async function staticClients(db: Db): Promise<ClientRow[]> {
-  const stored = await db.selectFrom("oauth_clients").selectAll().where("kind", "=", "static").orderBy("id").execute();
+  const stored = await storedStaticClients(db);
   return stored.some(({ id }) => id === BUILT_IN_CLIENT_ID) ? stored : [...stored, await builtInClient(db)];
 }
+
+export const staticClientOf = async (db: Db, agent: string) =>
+  (await staticClients(db)).find((client) => wordsIn(client.agents).includes(agent));

@@ -1,5 +1,5 @@
 import type { Change } from "#runtime";
-import type { Flag } from "#storage";
+import type { Db, Flag } from "#storage";
 
 export interface ClientRow {
   id: string;
@@ -53,6 +53,28 @@ declare module "#storage" {
 }
 
 export const wordsIn = (list: string | null) => (list ? list.split(" ") : []);
+
+export const publicClient = (id: string, kind: ClientRow["kind"], redirectUris: string[], now: number): ClientRow => ({
+  id,
+  kind,
+  name: null,
+  redirect_uris: [...new Set(redirectUris)].join(" "),
+  agents: "",
+  jwks_uri: null,
+  signing_alg: null,
+  is_public: 1,
+  updated_at: now,
+});
+
+export const findStoredClient = (db: Db, id: string) =>
+  db.selectFrom("oauth_clients").selectAll().where("id", "=", id).executeTakeFirst();
+
+export const saveClient = (db: Db, client: ClientRow) =>
+  db
+    .insertInto("oauth_clients")
+    .values(client)
+    .onConflict((row) => row.column("id").doUpdateSet(client))
+    .execute();
 
 /** Every write that adds a short-lived row calls this, so the tables stay small without a timer. */
 export async function removeExpired({ db, now }: Change): Promise<void> {

@@ -1,0 +1,41 @@
+import { type Clients, DYNAMIC_CLIENTS_ARE_OFF, exchangeForTokens, registerClient, revokeToken } from "#bus/grants";
+import { notFound } from "#kernel";
+import type { Services } from "#runtime";
+import { type Http, type HttpContext, readJson } from "#surfaces/http";
+import { readForm, refusalOf } from "./exchange.ts";
+
+/** What a client calls by itself, without a browser. */
+export function mountEndpoints(http: Http, services: Services, clients: Clients): void {
+  const endpoint = (answer: (c: HttpContext) => Promise<Response>) => (c: HttpContext) => {
+    c.header("cache-control", "no-store");
+    return answer(c).catch((thrown) => {
+      const { status, ...error } = refusalOf(c, services.log, thrown);
+      return c.json(error, status);
+    });
+  };
+
+  http.post(
+    "/register",
+    endpoint(async (c) => {
+      if (!services.settings.OAUTH_DYNAMIC_CLIENTS) throw notFound(`${DYNAMIC_CLIENTS_ARE_OFF}.`);
+      return c.json(await registerClient(services, await readJson(c).catch(() => undefined)), 201);
+    }),
+  );
+
+  http.post(
+    "/token",
+    endpoint(async (c) => {
+      const form = await readForm(c);
+      return c.json(await exchangeForTokens(services, await clients.authenticate(form), form));
+    }),
+  );
+
+  http.post(
+    "/revoke",
+    endpoint(async (c) => {
+      const form = await readForm(c);
+      await revokeToken(services, await clients.authenticate(form), form);
+      return c.json({});
+    }),
+  );
+}

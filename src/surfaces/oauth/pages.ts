@@ -1,0 +1,109 @@
+import { hash } from "node:crypto";
+import { html, raw } from "hono/html";
+import type { Authorization } from "#bus/grants";
+import { isLoopback } from "#kernel";
+import type { Refusal } from "./exchange.ts";
+import { STYLE } from "./style.ts";
+
+// Every value goes through the `html` tag, which escapes it. The pages run no script.
+
+export const PAGE_HEADERS = {
+  // No form-action: browsers apply it to each redirect after the form, and a callback may redirect anywhere.
+  "content-security-policy": `default-src 'none'; style-src 'sha256-${hash("sha256", STYLE, "base64")}'; img-src 'self'; base-uri 'none'; frame-ancestors 'none'`,
+  // With no-referrer, a browser would send the form with `Origin: null`.
+  "referrer-policy": "same-origin",
+  "x-content-type-options": "nosniff",
+  "cache-control": "no-store",
+};
+
+const layout = (title: string, content: unknown) => html`<!doctype html>
+<html lang="en">
+<head>
+  <meta charset="utf-8">
+  <meta name="viewport" content="width=device-width, initial-scale=1">
+  <title>${title} · agent-bus</title>
+  <style>${raw(STYLE)}</style>
+</head>
+<body>
+  <main>
+    <p class="brand">agent-bus</p>
+    <div class="card">
+      <h1>${title}</h1>
+      ${content}
+    </div>
+  </main>
+</body>
+</html>`;
+
+export const refusalPage = ({ error, error_description }: Omit<Refusal, "status">) =>
+  layout(
+    "Nothing was connected",
+    html`<p class="problem" role="alert">${error_description}</p>
+      <p class="hint">OAuth error <code>${error}</code></p>`,
+  );
+
+interface ConsentForm {
+  authorization: Authorization;
+  /** The sealed request, which the form sends back. */
+  request: string;
+  busHost: string;
+  cancelUrl: string;
+  admin: { name: string; agents: string[] } | undefined;
+  problem: string | undefined;
+}
+
+/** A client may call itself anything. Only where its code goes, and where its document is, are known. */
+function clientFacts({ client, redirect_uri }: Authorization) {
+  const fact = (term: string, value: string) => html`<div><dt>${term}</dt><dd><bdi>${value}</bdi></dd></div>`;
+  return html`<dl>
+        ${fact("Access goes to", new URL(redirect_uri).host)}
+        ${client.name && fact("It calls itself", client.name)}
+        ${client.kind === "document" && fact("Described by", new URL(client.id).host)}
+        ${client.kind === "static" && fact("Client ID", client.id)}
+      </dl>`;
+}
+
+function withoutCode({ admin, request }: ConsentForm) {
+  if (!admin) {
+    return html`<p class="hint">An administrator can <a href="/chat" target="_blank">sign in</a>, then reload this page and choose an agent.</p>`;
+  }
+  if (admin.agents.length === 0) {
+    return html`<p class="hint">This app has no agent to act as. Add one on the <a href="/chat" target="_blank">Agents page</a>, then reload.</p>`;
+  }
+  return html`<form method="post" action="/consent">
+          <input type="hidden" name="request" value="${request}">
+          <label for="agent">Let it act as</label>
+          <select id="agent" name="agent">${admin.agents.map((name) => html`<option>${name}</option>`)}</select>
+          <button class="quiet">Allow as ${admin.name}</button>
+        </form>`;
+}
+
+export function consentPage(form: ConsentForm) {
+  const { authorization, request, busHost, cancelUrl, problem } = form;
+  const { hostname } = new URL(authorization.redirect_uri);
+  const reach =
+    authorization.client.kind === "static"
+      ? "the code's agent, and as every other agent that its client ID lists"
+      : "the agent that the code was made for";
+  return layout(
+    `Connect ${isLoopback(hostname) ? "an app on this computer" : hostname}`,
+    html`<p>It will read and send mail on ${busHost} as ${reach}. Go on only if you have just chosen Connect there yourself.</p>
+      ${clientFacts(authorization)}
+      ${problem && html`<p class="problem" id="problem" role="alert">${problem}</p>`}
+      <form method="post" action="/consent">
+        <input type="hidden" name="request" value="${request}">
+        <label for="code">Pairing code</label>
+        <input id="code" name="code" placeholder="XXXX-XXXX" required autofocus autocomplete="one-time-code"
+          autocapitalize="characters" spellcheck="false" aria-describedby="problem hint">
+        <p class="hint" id="hint">Get one on the Agents page, or with <code>agent-bus connect NAME</code>.</p>
+        <div class="actions">
+          <button>Connect</button>
+          <a class="button quiet" href="${cancelUrl}">Cancel</a>
+        </div>
+      </form>
+      <details>
+        <summary>Connect as an administrator instead</summary>
+        ${withoutCode(form)}
+      </details>`,
+  );
+}
