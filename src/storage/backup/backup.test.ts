@@ -36,7 +36,7 @@ function movingBetween(from, to) {
     expect(await mailOf(bus.claude)).toEqual([awkward]);
     expect((await bus.claude.call("list_my_tasks")).tasks).toHaveLength(1);
     expect(bus.app.services.sealer.unseal(sealed)).toBe("a secret");
-    expect((await bus.owner.call("send_room_message", { room: "general", text: "back" })).seq).toBeGreaterThan(seq);
+    expect((await bus.claude.call("send_room_message", { room: "general", text: "back" })).seq).toBeGreaterThan(seq);
   });
 
   test("a table that no migration makes comes back with its rows, keys, defaults and numbering", async () => {
