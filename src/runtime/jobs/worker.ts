@@ -47,12 +47,21 @@ export class JobWorker {
     }
   }
 
+  /** When the next job that this server could take is due. */
+  nextDueAt(): Promise<number | undefined> {
+    return nextDueAt(this.#services.db, this.#capacity());
+  }
+
   async stop(): Promise<void> {
     this.#isStarted = false;
     this.#stopping.abort();
     clearTimeout(this.#timer);
     await this.#claiming;
     await Promise.all(this.#runningByLane.values());
+  }
+
+  #capacity(): Capacity {
+    return { kinds: [...this.#jobs.keys()], busyLanes: [...this.#runningByLane.keys()] };
   }
 
   #tick() {
@@ -72,7 +81,7 @@ export class JobWorker {
   async #claimDue() {
     const { db, clock, write } = this.#services;
     while (!this.#stopping.signal.aborted && this.#runningByLane.size < MAX_RUNNING) {
-      const capacity: Capacity = { kinds: [...this.#jobs.keys()], busyLanes: [...this.#runningByLane.keys()] };
+      const capacity = this.#capacity();
       // Read first: an idle server should not take the write lock.
       const dueAt = await nextDueAt(db, capacity);
       if (dueAt === undefined || dueAt > clock()) return this.wakeAt(dueAt ?? clock() + POLL_MS);
