@@ -27,7 +27,7 @@ import { createLog, type Log, type Network, type Runtime, startRuntime } from "#
 const createFeatures = () =>
   [
     members(),
-    oversight,
+    oversight(),
     signInFeature,
     grants,
     conversations,

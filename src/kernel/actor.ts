@@ -15,7 +15,8 @@ export interface Actor {
   /** An administrator's cookie, the admin secret or the CLI. Never a member's key. */
   isAdmin: boolean;
   toolsets: readonly Toolset[];
-  lastSeenAt: number | null;
+  /** From when a call is next recorded as a sign of life. Calls before then write nothing. */
+  presenceDueAt: number;
   /** A person stopped this agent: it may read, but not write. */
   isPaused: boolean;
   /** How many automations and runs led to this call, and whether the first began outside. Events inherit both. */
@@ -38,7 +39,7 @@ export const SERVER: Actor = {
   isPerson: false,
   isAdmin: true,
   toolsets: TOOLSETS,
-  lastSeenAt: null,
+  presenceDueAt: 0,
   isPaused: false,
   cause: DIRECT_CAUSE,
 };

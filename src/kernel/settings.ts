@@ -57,6 +57,7 @@ export const SettingsSchema = z.object({
   MAX_OPEN_WAITS: number(1, 1_000_000).default(10_000).describe("Waits and event streams that one server holds open."),
   RETENTION_DAYS: number(1, 36_500).default(30).describe("How long events, failed jobs and deliveries are kept."),
   REPLY_TIMEOUT_HOURS: number(0.00001, 87_600, "number").default(6).describe("When an unanswered request expires."),
+  STALL_MINUTES: number(0, 525_600, "number").default(60).describe("When work that has not moved needs you. 0 is off."),
   OWNER_NOTIFY_URL: WebUrl.optional().describe("Gets a signed POST when something needs the owner."),
   OWNER_NOTIFY_SECRET: z.string().optional().describe("Signs that POST."),
   OUTBOUND_ALLOW_HOSTS: list(Host).prefault("").describe("Hosts on private addresses that the server may call."),

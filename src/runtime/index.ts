@@ -12,6 +12,7 @@ export {
   RefusedUrl,
 } from "./guarded-fetch.ts";
 export { hook, on } from "./hooks.ts";
+export { deadlineSweep } from "./jobs/deadline-sweep.ts";
 export { type Job, job, RetryLater } from "./jobs/job.ts";
 export { withLockout } from "./lockouts.ts";
 export { createLog, type Log } from "./log.ts";

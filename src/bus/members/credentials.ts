@@ -12,6 +12,7 @@ import {
 import type { Services } from "#runtime";
 import { type Db, prepared } from "#storage";
 import { namesIn } from "./keys.ts";
+import { presenceDueAt } from "./presence.ts";
 import { toolsetsOf } from "./schema.ts";
 import { findMember, type MemberRow, requireMember } from "./store.ts";
 
@@ -27,7 +28,7 @@ export function actorFor(member: MemberRow, via: Via): Actor {
     isPerson,
     isAdmin: via === "cli" || (isPerson && member.is_admin === 1),
     toolsets: toolsetsOf(member),
-    lastSeenAt: member.last_seen_at,
+    presenceDueAt: presenceDueAt(member),
     isPaused: member.paused_at !== null,
     cause: DIRECT_CAUSE,
   };

@@ -35,7 +35,7 @@ export async function enrol({ db, now, emit }: Change, enrolment: Enrolment): Pr
     waker: null,
     last_seen_at: null,
     paused_at: null,
-    holds_lease: 0,
+    presence_step_ms: null,
     revoked_at: null,
   } as const;
 

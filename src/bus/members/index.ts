@@ -9,6 +9,7 @@ export { actorFor, authenticateKey, commandLineCredential, credentialFor, KEY_PR
 export { enrolAgent, memberRevoked } from "./enrolment.ts";
 export { issueKey } from "./keys.ts";
 export { memberResumed, setPaused } from "./pausing.ts";
+export { memberSeen, PRESENCE_STEP_MS } from "./presence.ts";
 export { AGENT_TYPES, AgentType, Member, Presence, presentMember, presentPresence } from "./schema.ts";
 export { activeMembers, findMember, type MemberRow, requireAgent, requireMember, updateMember } from "./store.ts";
 

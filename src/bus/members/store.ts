@@ -17,8 +17,8 @@ export interface MemberRow {
   waker: string | null;
   last_seen_at: number | null;
   paused_at: number | null;
-  /** Whether one of its tasks has a running lease. Kept here because every call reads this row anyway. */
-  holds_lease: Flag;
+  /** Set while it holds a lease: how exact `last_seen_at` must be. Kept here because every call reads this row anyway. */
+  presence_step_ms: number | null;
   revoked_at: number | null;
   created_at: number;
 }

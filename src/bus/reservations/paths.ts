@@ -17,11 +17,18 @@ export function overlaps(a: string, b: string): boolean {
   return intersect(a.split("/"), b.split("/"), ANY_DEPTH, namesOverlap);
 }
 
+/** Whether `wide` takes in every file of `narrow`. The stars of `narrow` count as characters that only a star matches. */
+export const covers = (wide: string, narrow: string) =>
+  isFolderOf(wide, narrow) ||
+  matches(wide.split("/"), narrow.split("/"), ANY_DEPTH, (x, y) => y !== ANY_DEPTH && matches(x, y, "*", isSame));
+
+const isSame = (a: string, b: string) => a === b;
+
 /** A plain name turns out to be a folder when another path leads through it. */
 const isFolderOf = (folder: string, path: string) =>
   path[folder.length] === "/" && path.startsWith(folder) && !folder.includes("*");
 
-const namesOverlap = (a: string, b: string) => a === b || intersect(a, b, "*", (x, y) => x === y);
+const namesOverlap = (a: string, b: string) => a === b || intersect(a, b, "*", isSame);
 
 /** The characters of a name, or the names of a path. */
 type Pattern = string | readonly string[];

@@ -41,11 +41,17 @@ export async function heldIn(view: View, project: string): Promise<ReservationRo
   return rows.filter((row) => isSameProject(row.project, project));
 }
 
+/** The caller's own, with those that have lapsed. */
+export async function ownIn({ db, actor }: View, project: string): Promise<ReservationRow[]> {
+  const own = db.selectFrom("reservations").selectAll().where("holder", "=", actor.name);
+  const rows = await own.where("repository", "=", repositoryOf(project)).orderBy("path").execute();
+  return rows.filter((row) => isSameProject(row.project, project));
+}
+
+export type Wanted = Pick<WaitRow, "member" | "path" | "is_shared">;
+
 /** Another member's reservation that keeps this one from being granted. Of several, the one that ends last. */
-export function obstacleTo(
-  wanted: Pick<WaitRow, "member" | "path" | "is_shared">,
-  held: readonly ReservationRow[],
-): ReservationRow | undefined {
+export function obstacleTo(wanted: Wanted, held: readonly ReservationRow[]): ReservationRow | undefined {
   return held
     .filter((row) => row.holder !== wanted.member && !(row.is_shared && wanted.is_shared))
     .filter((row) => overlaps(row.path, wanted.path))

@@ -12,7 +12,16 @@ export {
 } from "./lifecycle.ts";
 export { assignMentions, Mentioned, readMentions } from "./mentions.ts";
 export { abridge, codeOf, presentTask, presentTasks, Task, TaskStatus } from "./schema.ts";
-export { activeTasks, alertedTasks, blockersOf, findTask, readyTasks, requireTask, type TaskRow } from "./store.ts";
-export { checkAssignee, requestUpdate } from "./updating.ts";
+export {
+  activeTasks,
+  alertedTasks,
+  blockersOf,
+  findTask,
+  isOpenToRoom,
+  readyTasks,
+  requireTask,
+  type TaskRow,
+} from "./store.ts";
+export { checkAssignee, requestUpdate, vetUpdate } from "./updating.ts";
 
 export const tasks = defineFeature({ operations: [listMyTasks, updateTask, getTask, listTasks] });

@@ -1,12 +1,9 @@
 import { newId } from "#kernel";
 import { ADMINS, type Change, hook, memberTopic, roomTopic, serverState } from "#runtime";
 import { codeOf } from "./schema.ts";
-import { blockersOf, dependentsOf, type TaskRow } from "./store.ts";
+import { type AlertReason, blockersOf, dependentsOf, type TaskRow } from "./store.ts";
 
-export type TaskPatch = Partial<Pick<TaskRow, "status" | "assignee" | "result" | "result_by" | "link">>;
-
-/** Why a member should look at a task. All but `updated` call for work, or for stopping it. */
-export type AlertReason = "assigned" | "unassigned" | "reopened" | "unblocked" | "paused" | "resumed" | "updated";
+export type TaskPatch = Partial<Pick<TaskRow, "status" | "assignee" | "result" | "result_by" | "link" | "lease_ms">>;
 
 /** Before a member's update. A reaction may refuse it by throwing, or take a field out of `patch` and say why. */
 export const taskChanging = hook<{
@@ -15,10 +12,12 @@ export const taskChanging = hook<{
   /** The part of `wanted` that is not already so. */
   patch: TaskPatch;
   remarks: string[];
+  /** The agents that may update it. A reaction may add one. */
+  entitled: Set<string | null>;
 }>("task about to change");
 /** After any change. A new task has no `before`. */
 export const taskChanged = hook<{ before?: TaskRow; task: TaskRow }>("task changed");
-export const taskAlerted = hook<{ task: TaskRow; member: string; reason: AlertReason }>(
+export const taskAlerted = hook<{ task: TaskRow; member: string; reason: AlertReason; seq: number }>(
   "task needs a member's attention",
 );
 
@@ -56,7 +55,7 @@ export async function createTask(change: Change, { blockerIds = [], ...draft }: 
     await db.insertInto("task_dependencies").values({ task_id: task.id, blocker_id }).execute();
   }
 
-  const seq = await record(change, "task.created", task);
+  const seq = await record(change, "task.created", task, "assigned");
   await alert(change, task, task.assignee, "assigned", seq);
   await change.trigger(taskChanged, { task });
   return task;
@@ -65,18 +64,21 @@ export async function createTask(change: Change, { blockerIds = [], ...draft }: 
 /** Applies a change that has been allowed, and tells those whom it concerns. */
 export async function saveTask(change: Change, before: TaskRow, patch: TaskPatch): Promise<TaskRow> {
   const { db, now } = change;
+  const former = patch.assignee === undefined || patch.assignee === before.assignee ? null : before.assignee;
   const task = await db
     .updateTable("tasks")
-    .set({ ...patch, updated_at: now })
+    .set({ ...patch, ...(former && { former_assignees: withFormer(before, former) }), updated_at: now })
     .where("id", "=", before.id)
     .returningAll()
     .executeTakeFirstOrThrow();
-  const seq = await record(change, "task.updated", task);
 
   const isReopened = task.status !== before.status && (task.status === "open" || before.status === "done");
   const reason = task.assignee !== before.assignee ? "assigned" : isReopened ? "reopened" : "updated";
+  const seq = await record(change, "task.updated", task, reason);
   await alert(change, task, task.assignee, reason, seq);
-  if (task.creator !== task.assignee) await alert(change, task, task.creator, "updated", seq);
+  if (former) await dismiss(change, task, former, seq);
+  if (task.creator !== task.assignee && task.creator !== former)
+    await alert(change, task, task.creator, "updated", seq);
 
   if ((task.status === "done") !== (before.status === "done")) {
     for (const dependent of await dependentsOf(db, task)) {
@@ -88,18 +90,29 @@ export async function saveTask(change: Change, before: TaskRow, patch: TaskPatch
   return task;
 }
 
+function withFormer({ former_assignees }: TaskRow, name: string): string {
+  const others = former_assignees?.split(",").filter((earlier) => earlier !== name) ?? [];
+  return [...others, name].join();
+}
+
+/** Tells a member that a task is no longer theirs. Outside a room they can no longer see it, in an old alert either. */
+async function dismiss(change: Change, task: TaskRow, member: string, seq: number) {
+  if (task.room !== null || member === task.creator) return alert(change, task, member, "unassigned", seq);
+  await change.db.deleteFrom("task_alerts").where("member", "=", member).where("task_id", "=", task.id).execute();
+}
+
 /** Tells a task's assignee that something around it changed, though the task itself did not. */
 export async function alertTask(change: Change, task: TaskRow, reason: AlertReason): Promise<void> {
   const seq = change.emit(`task.${reason}`, taskEvent(task));
   await alert(change, task, task.assignee, reason, seq);
 }
 
-async function record({ db, actor, now, emit }: Change, type: string, task: TaskRow) {
+async function record({ db, actor, now, emit }: Change, type: string, task: TaskRow, alert: AlertReason) {
   const seq = emit(type, taskEvent(task));
   const { id: task_id, status, assignee } = task;
   await db
     .insertInto("task_history")
-    .values({ seq, task_id, actor: actor.name, status, assignee, created_at: now })
+    .values({ seq, task_id, actor: actor.name, status, assignee, alert, created_at: now })
     .execute();
   return seq;
 }
@@ -111,5 +124,5 @@ async function alert(change: Change, task: TaskRow, member: string | null, reaso
     .values({ member, task_id: task.id, seq })
     .onConflict((row) => row.columns(["member", "task_id"]).doUpdateSet({ seq }))
     .execute();
-  await change.trigger(taskAlerted, { task, member, reason });
+  await change.trigger(taskAlerted, { task, member, reason, seq });
 }

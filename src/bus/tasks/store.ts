@@ -11,6 +11,8 @@ export interface TaskRow {
   text: string | null;
   status: "open" | "working" | "done" | "blocked";
   assignee: string | null;
+  /** Who had it before, earliest first, separated by commas. */
+  former_assignees: string | null;
   creator: string;
   room: string | null;
   /** For a task outside any room: the direct thread that its status notes go to. */
@@ -30,11 +32,20 @@ export interface TaskRow {
   updated_at: number;
 }
 
+/** Why a member should look at a task. All but `updated` call for work, or for stopping it. */
+export type AlertReason = "assigned" | "unassigned" | "reopened" | "unblocked" | "paused" | "resumed" | "updated";
+
 declare module "#storage" {
   interface Tables {
     tasks: TaskRow;
     task_dependencies: { task_id: string; blocker_id: string };
-    task_history: Pick<TaskRow, "status" | "assignee" | "created_at"> & { seq: number; task_id: string; actor: string };
+    task_history: Pick<TaskRow, "status" | "assignee" | "created_at"> & {
+      seq: number;
+      task_id: string;
+      actor: string;
+      /** What the change meant for the assignee. */
+      alert: AlertReason;
+    };
     /** The last time that someone else did something to a task which this member should hear of. */
     task_alerts: { member: string; task_id: string; seq: number };
   }
@@ -96,6 +107,9 @@ export const dependentsOf = (db: Db, blocker: TaskRow) =>
     .where("blocker_id", "=", blocker.id)
     .where("status", "!=", "done")
     .execute();
+
+/** Anyone in its room may take such a task once it has no assignee. A plan's step stays with whom a person chose. */
+export const isOpenToRoom = (task: TaskRow) => task.room !== null && task.plan_id === null;
 
 /** The open tasks of these rooms that wait on nothing, oldest first: one member's, or with null those of nobody. */
 export const readyTasks = (db: Db, rooms: readonly string[], assignee: string | null) =>

@@ -17,6 +17,7 @@ export interface Operation<
   actAs?(view: View, input: unknown): Promise<string | undefined>;
   prepare?(session: Session, input: unknown): unknown;
   run(context: Change | Session, input: unknown, prepared: unknown): Promise<unknown>;
+  afterConflict?(change: Change, input: unknown): Promise<void>;
 }
 
 interface Definition<Input extends z.ZodObject, Output extends z.ZodObject, E extends Effect, Prepared> {
@@ -33,6 +34,8 @@ interface Definition<Input extends z.ZodObject, Output extends z.ZodObject, E ex
     input: z.output<Input>,
     prepared: Prepared,
   ): Promise<z.input<Output>>;
+  /** Records a write that ended in `conflict`. It gets a transaction of its own, since that of `run` was undone. */
+  afterConflict?(change: Change, input: z.output<Input>): Promise<void>;
 }
 
 /** Defines a capability once, for MCP, REST, OpenAPI, the CLI and the web app. */

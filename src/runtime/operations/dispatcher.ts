@@ -115,12 +115,19 @@ export class Dispatcher {
     const prepared = await operation.prepare?.(session, input);
 
     if (operation.effect === "write") {
-      return services.write(actor, async (change) => {
+      const written = services.write(actor, async (change) => {
         // Asked again under the write lock, in case both calls came at once.
         const first = await memory?.recall(change);
         const result = first ?? operation.output.parse(await operation.run(change, input, prepared));
         if (!first) await memory?.remember(change, result);
         return this.#complete(change, result);
+      });
+      const { afterConflict } = operation;
+      if (!afterConflict) return written;
+      return written.catch(async (error) => {
+        if (asBusError(error).code === "conflict")
+          await services.write(actor, (change) => afterConflict(change, input));
+        throw error;
       });
     }
     const result = operation.output.parse(await operation.run(session, input, prepared));

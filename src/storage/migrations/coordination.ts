@@ -29,7 +29,9 @@ const SEARCH_INDEX = {
 };
 
 export const coordination: Migration = ({ dialect, sortedText }) => [
-  "alter table members add column holds_lease integer not null default 0",
+  "alter table members add column presence_step_ms integer",
+  "alter table tasks add column former_assignees text",
+  "alter table task_history add column alert text",
   "alter table tasks add column lease_ms bigint",
   "alter table tasks add column lease_ends_at bigint",
   "create index tasks_by_lease_end on tasks (lease_ends_at) where lease_ends_at is not null",
@@ -64,17 +66,6 @@ export const coordination: Migration = ({ dialect, sortedText }) => [
     created_at bigint not null
   )`,
   "create index reservation_waits_by_repository on reservation_waits (repository, member)",
-
-  `create table pair_counts (
-    sender ${sortedText} not null references members,
-    recipient ${sortedText} not null references members,
-    count integer not null,
-    ends_at bigint not null,
-    primary key (sender, recipient)
-  )`,
-
-  "create table stall_checks (task_id text primary key references tasks, due_at bigint not null)",
-  "create index stall_checks_by_time on stall_checks (due_at)",
 
   ...SEARCH_INDEX[dialect],
   "create table search_index_progress (id integer primary key, value text not null)",

@@ -5,7 +5,7 @@ import { defuse, fence } from "#kernel";
  * someone adds later is safe before anyone has thought about it.
  */
 const SERVER_FIELD =
-  /^(id|code|name|key|type|kind|status|delivery|via|from|to|room|about|assignee|creator|author|holder|agent|in_reply_to|last_seen|last_from|waiting_on|participants|\w+_(id|at|by))$/;
+  /^(id|code|name|key|type|kind|status|delivery|via|from|to|room|about|assignee|former_assignees|creator|author|holder|agent|in_reply_to|last_seen|last_from|waiting_on|participants|\w+_(id|at|by))$/;
 const TOKEN = /^[\w.:/@#-]{1,200}$/;
 
 const isObject = (value: unknown): value is Record<string, unknown> => typeof value === "object" && value !== null;
