@@ -42,7 +42,7 @@ const createFeatures = () =>
     results,
     reservations,
     board,
-    search,
+    search(),
     activity,
     wakers,
     notifications,

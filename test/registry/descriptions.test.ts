@@ -22,10 +22,10 @@ async function everyTool() {
 }
 
 test("a new key is offered the bus toolset and nothing else, in under 24 KB", async () => {
-  const { codex, app } = await startBus();
+  const { codex } = await startBus();
   const tools = await toolsOf(codex);
-  const exists = (name) => app.dispatcher.operations.some((operation) => operation.name === name);
-  expect(tools.map(({ name }) => name).sort()).toEqual(BUS_TOOLS.filter(exists).sort());
+  expect(tools).toHaveLength(32);
+  expect(tools.map(({ name }) => name).sort()).toEqual(BUS_TOOLS.toSorted());
   expect(Buffer.byteLength(JSON.stringify(tools))).toBeLessThan(24_000);
 });
 

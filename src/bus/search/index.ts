@@ -1,3 +1,14 @@
 import { defineFeature } from "#runtime";
+import { BUS_SOURCES } from "./bus-sources.ts";
+import { Indexer } from "./indexing.ts";
+import { searchOver } from "./operations.ts";
+import { scheduleIndexing } from "./scheduling.ts";
+import type { SearchSource } from "./source.ts";
 
-export const search = defineFeature({});
+export type { SearchSource } from "./source.ts";
+
+/** A later layer makes its own kinds findable by passing their sources here, in `app.ts`. */
+export function search(...furtherSources: SearchSource[]) {
+  const indexer = new Indexer([...BUS_SOURCES, ...furtherSources]);
+  return defineFeature({ operations: [searchOver(indexer)], ...scheduleIndexing(indexer) });
+}

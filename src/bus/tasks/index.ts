@@ -7,6 +7,7 @@ export {
   nextTaskNumber,
   saveTask,
   taskAlerted,
+  taskAudience,
   taskChanged,
   taskChanging,
 } from "./lifecycle.ts";

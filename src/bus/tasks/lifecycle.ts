@@ -30,12 +30,17 @@ export async function nextTaskNumber({ db }: Change): Promise<number> {
   return number;
 }
 
-function taskEvent(task: TaskRow) {
+/** The topics of those who may see it. */
+export function taskAudience(task: TaskRow): string[] {
   const audience = [memberTopic(task.creator), ADMINS];
   if (task.assignee) audience.push(memberTopic(task.assignee));
   if (task.room) audience.push(roomTopic(task.room));
+  return audience;
+}
+
+function taskEvent(task: TaskRow) {
   const data = { code: codeOf(task), status: task.status, assignee: task.assignee, room: task.room };
-  return { subject: task.id, audience, data };
+  return { subject: task.id, audience: taskAudience(task), data };
 }
 
 type NewTask = Pick<TaskRow, "title" | "assignee" | "room"> &

@@ -24,7 +24,7 @@ const SEARCH_INDEX = {
       terms tsvector not null,
       unique (kind, ref)
     )`,
-    "create index search_index_terms on search_index using gin (terms)",
+    "create index search_index_terms on search_index using gin (terms) with (gin_pending_list_limit = 128)",
   ],
 };
 

@@ -21,6 +21,8 @@ export const samples = {
   list_reservations: after(claudeHolds),
   release_reservation: async (scene) => ({ id: (await claudeHolds(scene)).id }),
 
+  search: after(({ request }) => request(), { query: "claude" }),
+
   pause_agent: { name: "claude" },
   resume_agent: after(pauseClaude, { name: "claude" }),
   pause_all_agents: {},
