@@ -3,6 +3,7 @@ import type { Nodes } from "mdast";
 import { fromMarkdown } from "mdast-util-from-markdown";
 import { gfmFromMarkdown } from "mdast-util-gfm";
 import { gfm } from "micromark-extension-gfm";
+import { isTooTangled } from "./tangled.ts";
 
 export interface Mention {
   name: string;
@@ -42,7 +43,9 @@ export function proseNodes(tree: Nodes): Extract<Nodes, { type: "text" | "html" 
 /** Each mentioned name once, in order. */
 export function findMentions(markdown: string): string[] {
   if (!markdown.includes("@")) return [];
-  const tree = fromMarkdown(markdown, { extensions: [gfm()], mdastExtensions: [gfmFromMarkdown()] });
+  const tree: Nodes = isTooTangled(markdown)
+    ? { type: "text", value: markdown }
+    : fromMarkdown(markdown, { extensions: [gfm()], mdastExtensions: [gfmFromMarkdown()] });
   const mentions = proseNodes(tree).flatMap((node) => mentionsInText(node.value));
   return [...new Set(mentions.map((mention) => mention.name))];
 }
