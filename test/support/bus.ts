@@ -2,6 +2,7 @@ import { onTestFinished } from "vitest";
 import { startSession } from "#bus/sign-in";
 import { parseSettings, SERVER } from "#kernel";
 import { createLog } from "#runtime";
+import { headSeq } from "#storage";
 import { sessionCookieName } from "#surfaces/http";
 import { startServer } from "../../src/cli/server.ts";
 import { runCli } from "./cli.ts";
@@ -66,6 +67,18 @@ async function serverOn(env, time, network) {
     },
     /** Resolves once this many waits are open, so that a test need not sleep. */
     waiting: (count = 1) => until(() => bus.app.services.feed.openSubscriptions >= count),
+
+    /**
+     * Opens a wait for what comes next, does `act`, and gives the wait's result. The client hangs up before the wait
+     * would time out, so only a wake can end it well.
+     */
+    async wokenBy(client, act, input = { peek: true }) {
+      const { db, feed } = bus.app.services;
+      const open = feed.openSubscriptions;
+      const signal = AbortSignal.timeout(20_000);
+      const waiting = client.call("wait_for_messages", { since: await headSeq(db), ...input }, { signal });
+      return (await Promise.all([waiting, bus.waiting(open + 1).then(act)]))[0];
+    },
 
     /** Calls an operation as the command line does. */
     admin: async (name, input = {}) => (await bus.app.commandLine())(name, input),

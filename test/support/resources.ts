@@ -62,4 +62,4 @@ export async function freePort() {
 }
 
 /** Resolves to the probe's first truthy value. The limit is generous: it is there to end a hang, not to time anything. */
-export const until = (probe) => vi.waitUntil(probe, { timeout: 30_000, interval: 10 });
+export const until = (probe, timeout = 30_000) => vi.waitUntil(probe, { timeout, interval: 10 });

@@ -13,13 +13,18 @@ interface Reading<Page extends News> {
 
 /** Looks until there is news or the time is up, and marks what it returns as seen. */
 export async function readWhenReady<Page extends News>(session: Session, reading: Reading<Page>): Promise<Look<Page>> {
-  const { actor, db, services, settings } = session;
+  const { actor, credential, db, services, settings } = session;
   if (reading.seconds === 0) return read(session, reading);
 
   const endsAt = performance.now() + Math.min(reading.seconds, settings.WAIT_MAX_SECONDS) * SECOND;
-  const wants = (event: BusEvent) => mayEndWait(event, actor.name);
+  // The key was checked when the wait began. If it may have been revoked since, the next call finds out.
+  let mayBeRevoked = false;
+  const wants = (event: BusEvent) => {
+    mayBeRevoked ||= event.type.endsWith(".revoked");
+    return mayBeRevoked || mayEndWait(event, actor.name);
+  };
   return services.feed.subscribe({ wants, signal: session.hangUp() }, async (subscription, listen) => {
-    listen([memberTopic(actor.name)]);
+    listen([actor.name, credential.actor.name].map(memberTopic));
     for (let isLastLook = false; ; ) {
       listen((await roomsOf(db, actor.name)).map(roomTopic));
       const look = await read(session, reading);
@@ -27,7 +32,7 @@ export async function readWhenReady<Page extends News>(session: Session, reading
 
       const outcome = await subscription.next(endsAt - performance.now());
       // With nobody to receive it, another look would mark mail as seen that nobody saw.
-      if (outcome === "ended") return look;
+      if (outcome === "ended" || mayBeRevoked) return look;
       isLastLook = outcome === "timeout";
     }
   });

@@ -1,5 +1,6 @@
 import { conflict, newId, type Toolset } from "#kernel";
-import { type Change, EVERYONE, hook } from "#runtime";
+import { type Change, EVERYONE, hook, memberTopic } from "#runtime";
+import { endKeysOf } from "./keys.ts";
 import { findMember, type MemberRow, updateMember } from "./store.ts";
 
 /** Whatever lets a member in, or wakes it, must end here: its name may be registered again. */
@@ -58,12 +59,7 @@ export function enrolAgent(change: Change, enrolment: Omit<Enrolment, "isAdmin">
 export async function revoke(change: Change, member: MemberRow): Promise<void> {
   const { db, now } = change;
   await updateMember(db, member.name, { revoked_at: now, waker: null });
-  await db
-    .updateTable("api_keys")
-    .set({ revoked_at: now })
-    .where("member", "=", member.name)
-    .where("revoked_at", "is", null)
-    .execute();
-  change.emit("member.revoked", { subject: member.name, audience: [EVERYONE] });
+  await endKeysOf(change, member.name);
+  change.emit("member.revoked", { subject: member.name, audience: [EVERYONE, memberTopic(member.name)] });
   await change.trigger(memberRevoked, member);
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { isoTime, Name, NewName, unknownName } from "#kernel";
-import { ADMINS, operation } from "#runtime";
+import { ADMINS, memberTopic, operation } from "#runtime";
 import { activeKeys, issueKey, namesIn } from "./keys.ts";
 import { requireAgent, requireMember } from "./store.ts";
 
@@ -63,7 +63,7 @@ export const revokeKey = operation({
   input: z.object({ name: Name }),
   output: z.object({ name: z.string(), revoked: z.literal(true) }),
   async run({ db, now, emit }, { name }) {
-    const keys = await activeKeys(db).select(["name", "hash"]).execute();
+    const keys = await activeKeys(db).select(["name", "hash", "member"]).execute();
     const key = keys.find((candidate) => candidate.name === name);
     if (!key)
       throw unknownName(
@@ -72,7 +72,7 @@ export const revokeKey = operation({
         keys.map((known) => known.name),
       );
     await db.updateTable("api_keys").set({ revoked_at: now }).where("hash", "=", key.hash).execute();
-    emit("key.revoked", { subject: name, audience: [ADMINS] });
+    emit("key.revoked", { subject: name, audience: [ADMINS, memberTopic(key.member)] });
     return { name, revoked: true as const };
   },
 });

@@ -39,3 +39,15 @@ export async function issueKey(
   emit("key.created", { subject: freeName, audience: [ADMINS], data: { member } });
   return { name: freeName, token };
 }
+
+/** Its own keys end, and no other key may act as it again, even once its name is registered anew. */
+export async function endKeysOf({ db, now }: Change, member: string): Promise<void> {
+  for (const key of await activeKeys(db).selectAll().execute()) {
+    const delegates = namesIn(key.delegates);
+    const update = db.updateTable("api_keys").where("hash", "=", key.hash);
+    if (key.member === member) await update.set({ revoked_at: now }).execute();
+    else if (delegates.includes(member)) {
+      await update.set({ delegates: delegates.filter((name) => name !== member).join() }).execute();
+    }
+  }
+}
