@@ -7,9 +7,10 @@ const hostOf = (c: HttpContext) => c.req.header("host") ?? new URL(c.req.url).ho
 /** Whether a page at `origin` is one that this server served. */
 export function isOwnOrigin(c: HttpContext, { PUBLIC_URL }: Settings, origin: string): boolean {
   if (origin === PUBLIC_URL) return true;
-  const page = URL.parse(origin);
+  const [page, host] = [URL.parse(origin), URL.parse(`http://${hostOf(c)}`)];
+  if (!page || !host) return false;
   // Another program's page on loopback has another port.
-  return page !== null && isLoopback(page.hostname) && page.port === URL.parse(`http://${hostOf(c)}`)?.port;
+  return isLoopback(page.hostname) && isLoopback(host.hostname) && page.port === host.port;
 }
 
 /** Stops DNS rebinding, by which a foreign page reaches a local server under the page's own host name. */

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { streamSSE } from "hono/streaming";
-import { changesSince, topicsOf } from "#bus/activity";
-import { type Credential, invalid, MAX_PAGE_ROWS, SECOND } from "#kernel";
+import { changesSince, listChanges, topicsOf } from "#bus/activity";
+import { type Credential, invalid, MAX_PAGE_ROWS, refusal, SECOND } from "#kernel";
 import type { Services } from "#runtime";
 import type { HttpContext } from "#surfaces/http";
 
@@ -15,7 +15,13 @@ const GATHER_MS = 20;
  * when idle. `reset` says that the client's place is gone and it should fetch everything again.
  */
 export async function streamEvents(c: HttpContext, services: Services, authenticate: () => Promise<Credential>) {
-  await authenticate();
+  async function listener() {
+    const { actor } = await authenticate();
+    const refused = refusal(listChanges, actor);
+    if (refused) throw refused;
+    return actor;
+  }
+  await listener();
   const resumeAt = c.req.header("last-event-id") || c.req.query("since");
   if (resumeAt && !/^\d{1,15}$/.test(resumeAt)) throw invalid("Last-Event-ID must be the id of an earlier event.");
   let cursor = resumeAt ? Number(resumeAt) : undefined;
@@ -27,7 +33,7 @@ export async function streamEvents(c: HttpContext, services: Services, authentic
       .subscribe({ signal: c.req.raw.signal }, async (subscription, listen) => {
         for (let idle = "ready"; ; idle = "ping") {
           // Asked every time, so that signing out or a revocation ends a stream that is already open.
-          const view = services.view((await authenticate()).actor);
+          const view = services.view(await listener());
           listen(await topicsOf(view));
           const page = await changesSince(view, cursor, MAX_PAGE_ROWS);
           if (idle === "ready")
