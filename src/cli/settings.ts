@@ -17,16 +17,24 @@ function readEnvFile(file: string): SettingValues {
     throw invalid(`Cannot read ${file} (${messageOf(error)}). It must be a text file, saved as UTF-8.`);
   }
   if (text.includes("\0")) throw invalid(`Cannot read ${file}. It must be a text file, saved as UTF-8.`);
-  const values = parse(text);
 
-  // The parser skips a line that it does not understand, which would leave a setting at its default unnoticed.
   for (const [index, line] of text.split(/\r\n?|\n/).entries()) {
-    const name = /^\s*(?:export\s+|set\s+)?(\w+)/i.exec(line)?.[1]?.toUpperCase() ?? "";
-    if (Object.hasOwn(SettingsSchema.shape, name) && !(name in values)) {
-      throw invalid(`Line ${index + 1} of ${file} should read ${name}=value.`);
-    }
+    const problem = misreading(line);
+    if (problem) throw invalid(`Line ${index + 1} of ${file} ${problem}.`);
   }
-  return values;
+  return parse(text);
+}
+
+/** The parser refuses nothing: it skips a line that it does not understand, and cuts or keeps more than was meant. */
+function misreading(line: string): string | undefined {
+  const name = /^\s*(?:export\s+|set\s+|\$env:)?(\w+)/i.exec(line)?.[1]?.toUpperCase() ?? "";
+  if (!Object.hasOwn(SettingsSchema.shape, name)) return undefined;
+  const value = parse(line)[name];
+  if (value === undefined) return `should read ${name}=value`;
+  if (/^["'“”‘’„]/.test(value)) return `has a quote around ${name} that is curly or not closed. Use a pair of " or '`;
+  if (/^[^"'`#]*[^\s"'`#]#/.test(line))
+    return `has a # in ${name}, where a comment would start. Put the value in quotes`;
+  return undefined;
 }
 
 export function locate(command: Command) {
