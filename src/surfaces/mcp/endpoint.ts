@@ -27,7 +27,7 @@ export function mountMcp(http: Http, { dispatcher, services }: Runtime, authenti
     }
     dropNullArguments(message);
 
-    const call = plainCall(c, message);
+    const call = plainCall((name) => c.req.header(name), message);
     if (call) {
       const { name, input, answer } = call;
       return jsonResponse(

@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { VERSION } from "#kernel";
-import type { HttpContext } from "#surfaces/http";
 
 const REVISION_2026 = "2026-07-28";
 const REVISIONS_2025 = new Set([undefined, "2025-03-26", "2025-06-18", "2025-11-25"]);
@@ -42,12 +41,12 @@ const Envelope = z.object({
  * Recognises a `tools/call` that is beyond doubt valid, so that it can be answered without the SDK, whose set-up for
  * one request costs more than the call. Anything else, every protocol error included, is left to the SDK.
  */
-export function plainCall(c: HttpContext, message: unknown) {
+export function plainCall(header: (name: string) => string | undefined, message: unknown) {
   const { data: call } = Call.safeParse(message);
-  if (!call || !/^application\/json(;|$)/.test(c.req.header("content-type") ?? "")) return undefined;
+  if (!call || !/^application\/json(;|$)/.test(header("content-type") ?? "")) return undefined;
   const { name, arguments: input, _meta = {} } = call.params;
   const reserved = Object.keys(_meta).filter((key) => key.startsWith(RESERVED));
-  const revision = c.req.header("mcp-protocol-version");
+  const revision = header("mcp-protocol-version");
   const answerWith = (extra: object) => ({
     name,
     input,
@@ -55,11 +54,10 @@ export function plainCall(c: HttpContext, message: unknown) {
   });
 
   if (revision !== REVISION_2026) {
-    const isBare =
-      reserved.length === 0 && c.req.header("mcp-method") === undefined && c.req.header("mcp-name") === undefined;
+    const isBare = reserved.length === 0 && header("mcp-method") === undefined && header("mcp-name") === undefined;
     return isBare && REVISIONS_2025.has(revision) ? answerWith({}) : undefined;
   }
-  const headersAgree = c.req.header("mcp-method") === "tools/call" && c.req.header("mcp-name") === name;
+  const headersAgree = header("mcp-method") === "tools/call" && header("mcp-name") === name;
   const isKnown = reserved.every((key) => key in Envelope.shape) && Envelope.safeParse(_meta).success;
   return headersAgree && isKnown ? answerWith({ resultType: "complete", _meta: SERVER_INFO }) : undefined;
 }
