@@ -1,8 +1,8 @@
 export type { Change, Services, Session, View } from "./context.ts";
 export { resolveSince } from "./cursor.ts";
 export { ADMINS, type BusEvent, EVERYONE, memberTopic, roomTopic } from "./events/event.ts";
-export type { Subscription } from "./events/feed.ts";
 export { eventsAfter, eventsBefore, oldestEventSeq } from "./events/store.ts";
+export type { Subscription } from "./events/subscription.ts";
 export { type Call, defineFeature, type Feature } from "./feature.ts";
 export {
   type GuardedFetch,

@@ -62,7 +62,11 @@ async function assemble(storage: Storage, { settings, features, log, clock, netw
     fetch: createGuardedFetch(settings, network),
     view: (actor) => ({ db, actor, settings, sealer, now: clock() }),
     async write(actor, work) {
-      const done = await storage.write((transaction) => runChange(transaction, services.view(actor), reactions, work));
+      const done = await storage.write(async (transaction) => {
+        const change = await runChange(transaction, services.view(actor), reactions, work);
+        feed.foretell(change.events);
+        return change;
+      });
       feed.publish(done.events);
       for (const job of done.jobs) jobs.wakeAt(job.run_at);
       return done.result;

@@ -32,7 +32,8 @@ class SqliteConnection implements Connection {
 
   #prepare(sql: string) {
     if (this.#statements.size >= CACHED_STATEMENTS) this.#statements.clear();
-    const statement = this.database.prepare(sql);
+    // SQLite plans a statement again each time that a bare parameter is bound as its limit.
+    const statement = this.database.prepare(sql.replaceAll(" limit ?", " limit +?"));
     const entry = { statement, returnsRows: statement.columns().length > 0 };
     this.#statements.set(sql, entry);
     return entry;

@@ -56,8 +56,7 @@ export class WriteQueue {
 
   async #drain() {
     while (this.#waiting.length > 0) {
-      // Requests that have already arrived get their turn to join the batch.
-      await nextTurn();
+      await this.#gather();
       const batch = this.#waiting.splice(0, MAX_BATCH);
       try {
         const answers = await this.#engine.transact((connection) => this.#runBatch(connection, batch));
@@ -69,6 +68,15 @@ export class WriteQueue {
       }
     }
     this.#draining = undefined;
+  }
+
+  /** Gives requests that have already arrived their turn to join the batch, until a turn brings no more. */
+  async #gather() {
+    let known: number;
+    do {
+      known = this.#waiting.length;
+      await nextTurn();
+    } while (this.#waiting.length > known && this.#waiting.length < MAX_BATCH);
   }
 
   async #runBatch(connection: Connection, batch: Write[]) {
@@ -92,6 +100,8 @@ export class WriteQueue {
         answers.push(() => reject(error));
       }
       await connection.query("release savepoint one_write");
+      // A write that was queued meanwhile, often by this one, shares the commit too.
+      if (this.#waiting.length > 0) batch.push(...this.#waiting.splice(0, MAX_BATCH - batch.length));
     }
 
     if (seq > head) {

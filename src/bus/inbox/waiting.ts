@@ -30,7 +30,14 @@ export async function readWhenReady<Page extends News>(session: Session, reading
       const look = await read(session, reading);
       if (look.hasNews || isLastLook) return look;
 
-      const outcome = await subscription.next(endsAt - performance.now());
+      // Mail is taken in the commit that stores it, which spares the waiter a second trip to the disk.
+      let taking: Promise<Look<Page>> | undefined;
+      const outcome = await subscription.next(endsAt - performance.now(), (event) => {
+        if (!reading.peek && isMailFor(event, actor.name)) taking = take(session, reading);
+        return taking !== undefined;
+      });
+      const taken = await taking;
+      if (taken?.hasNews) return taken;
       // With nobody to receive it, another look would mark mail as seen that nobody saw.
       if (outcome === "ended" || mayBeRevoked) return look;
       isLastLook = outcome === "timeout";
@@ -38,20 +45,21 @@ export async function readWhenReady<Page extends News>(session: Session, reading
   });
 }
 
-function mayEndWait({ type, actor, data }: BusEvent, name: string): boolean {
-  if (type === "message.sent") return data?.to === name;
+const isMailFor = ({ type, data }: BusEvent, name: string) => type === "message.sent" && data?.to === name;
+
+function mayEndWait(event: BusEvent, name: string): boolean {
+  const { type, actor, data } = event;
   if (type === "room.joined") return data?.member === name;
-  return actor !== name && (type === "room.posted" || type.startsWith("task."));
+  return isMailFor(event, name) || (actor !== name && (type === "room.posted" || type.startsWith("task.")));
 }
 
-async function read<Page extends News>(
-  { actor, services }: Session,
-  { look, peek }: Reading<Page>,
-): Promise<Look<Page>> {
-  const glance = await look(services.view(actor));
-  if (peek || glance.unseen.length === 0) return glance;
+async function read<Page extends News>(session: Session, reading: Reading<Page>): Promise<Look<Page>> {
+  const glance = await reading.look(session.services.view(session.actor));
+  return reading.peek || glance.unseen.length === 0 ? glance : take(session, reading);
+}
 
-  // Looked at again under the write lock, so that two readers of one mailbox are never both shown a message as new.
+/** Looks under the write lock, so that two readers of one mailbox are never both shown a message as new. */
+function take<Page extends News>({ actor, services }: Session, { look }: Reading<Page>): Promise<Look<Page>> {
   return services.write(actor, async (change) => {
     const settled = await look(change);
     await markSeen(change, settled.unseen);

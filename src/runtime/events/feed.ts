@@ -3,49 +3,10 @@ import type { Db } from "#storage";
 import type { Log } from "../log.ts";
 import type { BusEvent } from "./event.ts";
 import { eventsAfter } from "./store.ts";
+import { Subscription } from "./subscription.ts";
 
 const POLL_MS = 250;
 const CATCH_UP_PAGE = 500;
-
-/** Remembers that something happened since it was last asked, so no event slips between a check and a wait. */
-export class Subscription {
-  readonly topics = new Set<string>();
-  readonly #wants: (event: BusEvent) => boolean;
-  #hasNews = false;
-  #isEnded = false;
-  #wake: (() => void) | undefined;
-
-  constructor(wants: (event: BusEvent) => boolean) {
-    this.#wants = wants;
-  }
-
-  offer(event: BusEvent): void {
-    if (!this.#wants(event)) return;
-    this.#hasNews = true;
-    this.#wake?.();
-  }
-
-  end(): void {
-    this.#isEnded = true;
-    this.#wake?.();
-  }
-
-  /** `ended` means that the server is stopping or the caller has gone. */
-  async next(timeoutMs: number): Promise<"news" | "timeout" | "ended"> {
-    if (!this.#hasNews && !this.#isEnded) {
-      let timer: NodeJS.Timeout | undefined;
-      await new Promise<void>((resolve) => {
-        this.#wake = resolve;
-        timer = setTimeout(resolve, timeoutMs);
-      });
-      clearTimeout(timer);
-    }
-    if (this.#isEnded) return "ended";
-    const outcome = this.#hasNews ? "news" : "timeout";
-    this.#hasNews = false;
-    return outcome;
-  }
-}
 
 /**
  * Follows the event log in order and wakes whoever listens on an event's topics. This server's own commits are
@@ -101,6 +62,11 @@ export class EventFeed {
     }
   }
 
+  /** Takes the events of a change whose transaction is still open. */
+  foretell(events: readonly BusEvent[]): void {
+    for (const event of events) this.#forListeners(event, (subscription) => subscription.foretell(event));
+  }
+
   /** Takes the events of one committed change. */
   publish(events: readonly BusEvent[]): void {
     const [first] = events;
@@ -140,9 +106,11 @@ export class EventFeed {
   #deliver(event: BusEvent) {
     if (event.seq <= this.#position) return;
     this.#position = event.seq;
-    for (const topic of event.audience) {
-      for (const subscription of this.#byTopic.get(topic) ?? []) subscription.offer(event);
-    }
+    this.#forListeners(event, (subscription) => subscription.offer(event));
+  }
+
+  #forListeners({ audience }: BusEvent, tell: (subscription: Subscription) => void) {
+    for (const topic of audience) this.#byTopic.get(topic)?.forEach(tell);
   }
 
   #listen(subscription: Subscription, topics: readonly string[]) {
