@@ -10,16 +10,16 @@ if (chosen.some((name) => !available.includes(name))) {
   process.exit(2);
 }
 
-console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0]?.model}`);
+console.info(`Node ${process.version}, ${cpus().length} x ${cpus()[0]?.model}`);
 for (const name of chosen) {
-  console.log(`\n${name}`);
+  console.info(`\n${name}`);
   const scenario: Scenario = (await import(`./scenarios/${name}.ts`)).default;
   try {
     await scenario((label, value, { unit = "", atLeast, atMost } = {}) => {
       const isMet = value >= (atLeast ?? value) && value <= (atMost ?? value);
       const target = atLeast !== undefined ? `at least ${atLeast}` : atMost !== undefined ? `at most ${atMost}` : "";
       const shown = value >= 100 ? Math.round(value).toLocaleString("en") : value.toPrecision(3);
-      console.log(
+      console.info(
         `  ${label.padEnd(62)} ${`${shown} ${unit}`.padEnd(14)} ${target && `${isMet ? "ok" : "MISSED"} (${target})`}`.trimEnd(),
       );
       if (!isMet) process.exitCode = 1;

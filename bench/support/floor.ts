@@ -1,5 +1,12 @@
 import { fileURLToPath } from "node:url";
 import { scratchFolder, startProgram } from "./processes.ts";
+import { connect, TEXT } from "./requests.ts";
 
-export const startFloor = () =>
-  startProgram([fileURLToPath(new URL("floor-server.mjs", import.meta.url)), scratchFolder()]);
+/** Returns one function for each sender. */
+export async function startFloor(senders: number) {
+  const { url } = await startProgram([fileURLToPath(new URL("floor-server.mjs", import.meta.url)), scratchFolder()]);
+  return Array.from({ length: senders }, (_, index) => {
+    const client = connect(url);
+    return () => client.post("/", { to: `agent${index}`, text: TEXT });
+  });
+}

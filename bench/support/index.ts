@@ -1,7 +1,9 @@
 export * from "./floor.ts";
 export * from "./measure.ts";
+export * from "./peer.ts";
 export * from "./processes.ts";
 export * from "./requests.ts";
+export * from "./workloads.ts";
 
 export type Report = (
   label: string,

@@ -1,9 +1,10 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, openSync, rmSync } from "node:fs";
+import { mkdtempSync, openSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { type App, openApp } from "#app";
 import { parseSettings } from "#kernel";
@@ -37,10 +38,16 @@ export async function startProgram(args: string[], env: Record<string, string> =
   const stop = async () => void (child.kill() && (await exited));
   defer(stop);
   const memoryMb = () => Number(execFileSync("ps", ["-o", "rss=", "-p", String(child.pid)])) / 1024;
+  // Linux only. The first figure is the main thread's time on a processor, in nanoseconds.
+  const cpuMs = () => Number.parseInt(readFileSync(`/proc/${child.pid}/schedstat`, "utf8"), 10) / 1e6;
+  /** Resolves once work in the background, such as indexing for search, has ended. */
+  async function untilIdle() {
+    for (let before = -Infinity; cpuMs() - before > 50; await sleep(2000)) before = cpuMs();
+  }
 
   for await (const line of createInterface(child.stdout as NodeJS.ReadableStream)) {
     const url = /listening on (\S+)/.exec(line)?.[1];
-    if (url) return { url, pid: child.pid, memoryMb, stop };
+    if (url) return { url, pid: child.pid, memoryMb, cpuMs, untilIdle, stop };
   }
   throw new Error(`${args.join(" ")} exited before it listened.`);
 }
