@@ -8,7 +8,7 @@ import { grants } from "#bus/grants";
 import { inbox } from "#bus/inbox";
 import { mail } from "#bus/mail";
 import { commandLineCredential, members } from "#bus/members";
-import { notifications } from "#bus/notifications";
+import { notifications, notificationWakers } from "#bus/notifications";
 import { oversight } from "#bus/oversight";
 import { plans } from "#bus/plans";
 import { reservations } from "#bus/reservations";
@@ -44,7 +44,7 @@ const createFeatures = () =>
     board,
     search(),
     activity,
-    wakers,
+    wakers(notificationWakers),
     notifications,
     upkeep,
   ] as const;

@@ -1,8 +1,8 @@
 import { lookup } from "node:dns/promises";
 import { once } from "node:events";
 import { isIP } from "node:net";
-import ipaddr from "ipaddr.js";
 import { SECOND, type Settings } from "#kernel";
+import { checkAddresses, checkUrl, hostOf, Unreachable } from "./url-guard.ts";
 
 export interface GuardedRequest {
   method?: "GET" | "POST" | "PUT" | "DELETE";
@@ -27,6 +27,7 @@ export interface GuardedResponse {
   body: Buffer;
 }
 
+/** After `RefusedUrl` or `Unreachable` the request was not sent. After any other error it may have been. */
 export type GuardedFetch = (url: string | URL, request?: GuardedRequest) => Promise<GuardedResponse>;
 
 /** The outside world, which tests replace. */
@@ -40,62 +41,45 @@ export interface Network {
   ): Promise<GuardedResponse>;
 }
 
-/** The guard refused, so nothing was sent and trying again will not help. */
-export class RefusedUrl extends Error {}
-
 const REAL_NETWORK: Network = {
   resolve: async (hostname) => (await lookup(hostname, { all: true })).map(({ address }) => address),
   send: async (...exchange) => (await import("./pinned-request.ts")).sendPinned(...exchange),
 };
 
-export function createGuardedFetch({ OUTBOUND_ALLOW_HOSTS }: Settings, replaced: Partial<Network> = {}): GuardedFetch {
+const REDIRECTS = new Set([301, 302, 303, 307, 308]);
+
+export function createGuardedFetch(settings: Settings, replaced: Partial<Network> = {}): GuardedFetch {
   const network = { ...REAL_NETWORK, ...replaced };
 
-  async function checkedAddresses(url: URL, allowLoopback: boolean, signal: AbortSignal) {
-    if (!/^https?:$/.test(url.protocol) || url.username || url.password) {
-      throw new RefusedUrl("Only an http or https URL without a user name or password can be called.");
-    }
-    const host = url.hostname.replace(/^\[|\]$/g, "");
+  async function addressesOf(host: string, signal: AbortSignal) {
+    if (isIP(host)) return [host];
+    // A lookup cannot be cancelled, only left behind.
     const gaveUp = once(signal, "abort").then(() => Promise.reject(signal.reason));
-    gaveUp.catch(() => {});
-    const addresses = isIP(host) ? [host] : await Promise.race([network.resolve(host), gaveUp]);
-    if (OUTBOUND_ALLOW_HOSTS.includes(host)) return addresses;
-
-    for (const address of addresses) {
-      const range = ipaddr.process(address).range();
-      if (range === "unicast" || (range === "loopback" && allowLoopback)) continue;
-      throw new RefusedUrl(`${host} is not a public address. To call it anyway, list it in OUTBOUND_ALLOW_HOSTS.`);
-    }
-    return addresses;
+    return Promise.race([gaveUp, network.resolve(host)]).catch((cause) => {
+      throw new Unreachable(cause);
+    });
   }
 
   return async function guardedFetch(target, request = {}) {
-    const {
-      timeoutMs = 10 * SECOND,
-      maxBytes = 1 << 20,
-      redirects = 0,
-      allowLoopback = false,
-      method = "GET",
-    } = request;
+    const { timeoutMs = 10 * SECOND, maxBytes = 1 << 20, redirects = 0, method = "GET" } = request;
     const stop = new AbortController();
-    const timer = setTimeout(() => stop.abort(new Error(`No answer within ${timeoutMs / SECOND} s.`)), timeoutMs);
+    const { signal } = stop;
+    const timeOut = () => stop.abort(new DOMException(`No answer within ${timeoutMs / SECOND} s.`, "TimeoutError"));
+    const timer = setTimeout(timeOut, timeoutMs);
     const giveUp = () => stop.abort(request.signal?.reason);
     request.signal?.addEventListener("abort", giveUp);
     try {
-      request.signal?.throwIfAborted();
-      for (let url = new URL(target), hop = 0; ; hop++) {
-        const addresses = await checkedAddresses(url, allowLoopback && hop === 0, stop.signal);
-        const headers = hop === 0 ? request.headers : {};
-        const response = await network.send(url, addresses, {
-          ...request,
-          method,
-          headers,
-          maxBytes,
-          signal: stop.signal,
-        });
-        const location = response.status >= 300 && response.status < 400 && response.headers.get("location");
+      if (request.signal?.aborted) throw new Unreachable(request.signal.reason);
+      // Whoever answers chooses where a redirect leads, so it gets neither the headers nor the leave for loopback.
+      let { headers = {}, allowLoopback = false } = request;
+      for (let next = target, hop = 0; ; hop++) {
+        const url = checkUrl(settings, next, allowLoopback);
+        const addresses = await addressesOf(hostOf(url), signal);
+        checkAddresses(settings, url, addresses, allowLoopback);
+        const response = await network.send(url, addresses, { ...request, method, headers, maxBytes, signal });
+        const location = REDIRECTS.has(response.status) && response.headers.get("location");
         if (!location || method !== "GET" || hop === redirects) return response;
-        url = new URL(location, url);
+        [next, headers, allowLoopback] = [URL.parse(location, url.href) ?? location, {}, false];
       }
     } finally {
       clearTimeout(timer);

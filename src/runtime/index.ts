@@ -4,13 +4,7 @@ export { ADMINS, type BusEvent, EVERYONE, memberTopic, roomTopic } from "./event
 export { eventsAfter, eventsBefore, oldestEventSeq } from "./events/store.ts";
 export type { Subscription } from "./events/subscription.ts";
 export { type Call, defineFeature, type Feature } from "./feature.ts";
-export {
-  type GuardedFetch,
-  type GuardedRequest,
-  type GuardedResponse,
-  type Network,
-  RefusedUrl,
-} from "./guarded-fetch.ts";
+export type { GuardedFetch, GuardedRequest, GuardedResponse, Network } from "./guarded-fetch.ts";
 export { hook, on } from "./hooks.ts";
 export { deadlineSweep } from "./jobs/deadline-sweep.ts";
 export { type Job, job, RetryLater } from "./jobs/job.ts";
@@ -24,3 +18,4 @@ export { prunes, pruning, RUNTIME_PRUNING } from "./pruning.ts";
 export { type Runtime, startRuntime } from "./runtime.ts";
 export type { Sealer } from "./sealer.ts";
 export { serverState } from "./server-state.ts";
+export { checkUrl, isAllowedHost, RefusedUrl, Unreachable } from "./url-guard.ts";

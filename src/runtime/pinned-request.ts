@@ -1,6 +1,7 @@
 import { isIP } from "node:net";
 import { Client } from "undici";
 import type { Network } from "./guarded-fetch.ts";
+import { Unreachable } from "./url-guard.ts";
 
 /** Connects to addresses that were already checked, and keeps the host name for TLS and the Host header. */
 export const sendPinned: Network["send"] = async (url, addresses, request) => {
@@ -9,7 +10,12 @@ export const sendPinned: Network["send"] = async (url, addresses, request) => {
   const client = new Client(url.origin, {
     // With family selection on, Node always asks the lookup for a list.
     autoSelectFamily: true,
-    connect: { lookup: (_hostname, _options, answer) => answer(null, pinned) },
+    // The request's own signal is not heard until there is a connection.
+    connect: { signal, lookup: (_hostname, _options, answer) => answer(null, pinned) },
+  });
+  let wasConnected = false;
+  client.once("connect", () => {
+    wasConnected = true;
   });
   try {
     const response = await client.request({ path: url.pathname + url.search, method, headers, body, signal });
@@ -28,6 +34,9 @@ export const sendPinned: Network["send"] = async (url, addresses, request) => {
       headers: new Headers(fields),
       body: Buffer.concat(chunks, Math.min(size, maxBytes)),
     };
+  } catch (error) {
+    const cause = signal.aborted ? signal.reason : error;
+    throw wasConnected ? cause : new Unreachable(cause);
   } finally {
     await client.destroy();
   }

@@ -5,3 +5,4 @@ export * from "./locations.ts";
 export * from "./needs.ts";
 export * from "./oauth.ts";
 export * from "./resources.ts";
+export * from "./wakers.ts";

@@ -51,7 +51,14 @@ export async function changesSince(view: View, cursor: Since, limit: number): Pr
 }
 
 /** These keep a reader's own pages in step, and are news to nobody. */
-const BOOKKEEPING = new Set(["room.read", "thread.seen", "message.replied"]);
+const BOOKKEEPING = new Set([
+  "room.read",
+  "thread.seen",
+  "message.replied",
+  "wake.queued",
+  "wake.retrying",
+  "wake.skipped",
+]);
 
 export const listActivity = operation({
   name: "list_activity",

@@ -3,8 +3,11 @@ import { type Change, EVERYONE, hook, memberTopic } from "#runtime";
 import { endKeysOf } from "./keys.ts";
 import { findMember, type MemberRow, updateMember } from "./store.ts";
 
+export const agentEnrolled = hook<MemberRow>("agent enrolled");
 /** Whatever lets a member in, or wakes it, must end here: its name may be registered again. */
 export const memberRevoked = hook<MemberRow>("member revoked");
+/** Whatever the key's holder arranged to be sent must end too. */
+export const keyRevoked = hook<{ member: string }>("key revoked");
 
 interface Enrolment {
   name: string;
@@ -49,11 +52,13 @@ export async function enrol({ db, now, emit }: Change, enrolment: Enrolment): Pr
     .executeTakeFirstOrThrow();
 }
 
-export function enrolAgent(change: Change, enrolment: Omit<Enrolment, "isAdmin">): Promise<MemberRow> {
+export async function enrolAgent(change: Change, enrolment: Omit<Enrolment, "isAdmin">): Promise<MemberRow> {
   if (enrolment.name === change.settings.OWNER_NAME) {
     throw conflict(`${enrolment.name} is the owner's name. Choose another.`);
   }
-  return enrol(change, enrolment);
+  const agent = await enrol(change, enrolment);
+  await change.trigger(agentEnrolled, agent);
+  return agent;
 }
 
 export async function revoke(change: Change, member: MemberRow): Promise<void> {

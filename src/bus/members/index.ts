@@ -6,7 +6,7 @@ import { notePresence } from "./presence.ts";
 import { createRateLimit } from "./rate-limit.ts";
 
 export { actorFor, authenticateKey, commandLineCredential, credentialFor, KEY_PREFIX } from "./credentials.ts";
-export { enrolAgent, memberRevoked } from "./enrolment.ts";
+export { agentEnrolled, enrolAgent, keyRevoked, memberRevoked } from "./enrolment.ts";
 export { issueKey } from "./keys.ts";
 export { memberResumed, setPaused } from "./pausing.ts";
 export { memberSeen, PRESENCE_STEP_MS } from "./presence.ts";

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { isoTime, Name, NewName, unknownName } from "#kernel";
 import { ADMINS, memberTopic, operation } from "#runtime";
+import { keyRevoked } from "./enrolment.ts";
 import { activeKeys, issueKey, namesIn } from "./keys.ts";
 import { requireAgent, requireMember } from "./store.ts";
 
@@ -62,7 +63,7 @@ export const revokeKey = operation({
   effect: "write",
   input: z.object({ name: Name }),
   output: z.object({ name: z.string(), revoked: z.literal(true) }),
-  async run({ db, now, emit }, { name }) {
+  async run({ db, now, emit, trigger }, { name }) {
     const keys = await activeKeys(db).select(["name", "hash", "member"]).execute();
     const key = keys.find((candidate) => candidate.name === name);
     if (!key)
@@ -73,6 +74,7 @@ export const revokeKey = operation({
       );
     await db.updateTable("api_keys").set({ revoked_at: now }).where("hash", "=", key.hash).execute();
     emit("key.revoked", { subject: name, audience: [ADMINS, memberTopic(key.member)] });
+    await trigger(keyRevoked, key);
     return { name, revoked: true as const };
   },
 });

@@ -1,0 +1,67 @@
+import { DAY, SECOND, VERSION } from "#kernel";
+import { type GuardedRequest, type GuardedResponse, RefusedUrl, type Services, Unreachable } from "#runtime";
+import { type Failure, WakeError } from "./waker.ts";
+
+const TRANSIENT = new Set([408, 425, 429]);
+
+export const failureOf = (status: number): Failure =>
+  status === 410 ? "gone" : status >= 500 || TRANSIENT.has(status) ? "transient" : "permanent";
+
+interface Exchange extends GuardedRequest {
+  /** For a service whose statuses mean something else. */
+  judge?: (status: number) => Failure;
+}
+
+/** A waker's HTTP call, by default a POST of JSON. Anything but a 2xx is a `WakeError`. */
+export async function exchange(
+  { services, signal }: { services: Services; signal?: AbortSignal | undefined },
+  url: string,
+  { judge = failureOf, headers, ...request }: Exchange,
+): Promise<GuardedResponse> {
+  const response = await services
+    .fetch(url, {
+      method: "POST",
+      maxBytes: 16 << 10,
+      truncate: true,
+      signal,
+      ...request,
+      headers: { "content-type": "application/json", "user-agent": `agent-bus/${VERSION}`, ...headers },
+    })
+    .catch((error) => {
+      throw explain(error);
+    });
+  const { status } = response;
+  if (status >= 200 && status < 300) return response;
+  throw new WakeError(judge(status), `it answered HTTP ${status}`, retryAfterMs(response, services.clock()));
+}
+
+/** Never the error's own message, which may name the host. */
+function explain(error: unknown): WakeError {
+  if (error instanceof RefusedUrl) {
+    return new WakeError("permanent", "its address is not public, and OUTBOUND_ALLOW_HOSTS does not list it");
+  }
+  const cause = error instanceof Unreachable ? error.cause : error;
+  const isTimeout = cause instanceof Error && cause.name === "TimeoutError";
+  const code = cause instanceof Error && "code" in cause && typeof cause.code === "string" ? `: ${cause.code}` : "";
+  if (error instanceof Unreachable) return new WakeError("transient", `it could not be reached${code}`);
+  return new WakeError("unknown", isTimeout ? "it did not answer in time" : `its answer broke off${code}`);
+}
+
+/** The header is a number of seconds or a date. */
+function retryAfterMs({ headers }: GuardedResponse, now: number): number | undefined {
+  const value = headers.get("retry-after")?.trim() ?? "";
+  const ms = /^\d+(\.\d+)?$/.test(value) ? Number(value) * SECOND : Date.parse(value) - now;
+  return ms > 0 ? Math.min(Math.ceil(ms), DAY) : undefined;
+}
+
+/** An answer's JSON, or undefined if it is none. */
+export function jsonOf({ body }: GuardedResponse): unknown {
+  try {
+    return JSON.parse(body.toString());
+  } catch {
+    return undefined;
+  }
+}
+
+/** Joins a path to a base URL that may end in a slash. */
+export const under = (base: string, path: string) => base.replace(/\/+$/, "") + path;
