@@ -67,6 +67,12 @@ export const connectionsIn = (folder: string) =>
     .filter(({ project }) => project === undefined || (folder + sep).startsWith(join(project, sep)))
     .sort((a, b) => (b.project?.length ?? 0) - (a.project?.length ?? 0));
 
+/** A user's hooks also run in a folder where the client is another agent, and must keep quiet there. */
+export function isOutranked({ agent, type }: Connection, folder: string): boolean {
+  const nearest = connectionsIn(folder).find((other) => other.type === type);
+  return nearest?.project !== undefined && nearest.agent !== agent;
+}
+
 export function saveConnection(connection: Connection): void {
   mkdirSync(folderOf(connection.agent), { recursive: true, mode: 0o700 });
   rmSync(connectionFile(connection.agent), { force: true });

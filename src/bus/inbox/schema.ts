@@ -5,7 +5,7 @@ import { preview, Reset } from "#kernel";
 import type { View } from "#runtime";
 import type { MailRow } from "./store.ts";
 
-const Mail = Message.extend({ subject: z.string().optional(), new: z.boolean() });
+export const Mail = Message.extend({ subject: z.string().optional(), new: z.boolean() });
 
 export const presentMail = (view: View, row: MailRow): z.input<typeof Mail> => ({
   ...presentMessage(view, row),

@@ -22,6 +22,7 @@ export {
   readyTasks,
   requireTask,
   type TaskRow,
+  wakingTasks,
 } from "./store.ts";
 export { checkAssignee, requestUpdate, vetUpdate } from "./updating.ts";
 

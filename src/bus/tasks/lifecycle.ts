@@ -124,10 +124,11 @@ async function record({ db, actor, now, emit }: Change, type: string, task: Task
 
 async function alert(change: Change, task: TaskRow, member: string | null, reason: AlertReason, seq: number) {
   if (member === null || member === change.actor.name) return;
+  const wake = reason === "updated" || reason === "unassigned" ? {} : { wake_seq: seq, wake_reason: reason };
   await change.db
     .insertInto("task_alerts")
-    .values({ member, task_id: task.id, seq })
-    .onConflict((row) => row.columns(["member", "task_id"]).doUpdateSet({ seq }))
+    .values({ member, task_id: task.id, seq, ...wake })
+    .onConflict((row) => row.columns(["member", "task_id"]).doUpdateSet({ seq, ...wake }))
     .execute();
   await change.trigger(taskAlerted, { task, member, reason, seq });
 }

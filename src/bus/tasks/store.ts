@@ -1,6 +1,7 @@
 import { sql } from "kysely";
 import { roomsOf } from "#bus/conversations";
 import { notFound, preview } from "#kernel";
+import type { TaskNews } from "#kernel/envelope";
 import type { View } from "#runtime";
 import { type Db, prepared } from "#storage";
 
@@ -47,7 +48,14 @@ declare module "#storage" {
       alert: AlertReason;
     };
     /** The last time that someone else did something to a task which this member should hear of. */
-    task_alerts: { member: string; task_id: string; seq: number };
+    task_alerts: {
+      member: string;
+      task_id: string;
+      seq: number;
+      /** The latest alert that called for work, or for stopping it. A mere update after it does not hide it. */
+      wake_seq: number | null;
+      wake_reason: TaskNews | null;
+    };
   }
 }
 
@@ -152,6 +160,35 @@ export const alertedTasks = prepared((db, p: { member: string; after: number; up
     .where("seq", "<=", p.upTo)
     .orderBy("seq")
     .limit(p.limit),
+);
+
+/** The member's unfinished tasks with news that calls for a wake-up, unless the member has acted on them since. */
+export const wakingTasks = prepared((db, p: { member: string; after: number; upTo: number; limit: number }) =>
+  db
+    .selectFrom("task_alerts")
+    .innerJoin("tasks", "tasks.id", "task_id")
+    .selectAll("tasks")
+    .select(["wake_seq", "wake_reason"])
+    .where("member", "=", p.member)
+    .where("seq", ">", p.after)
+    .where("wake_seq", ">", p.after)
+    .where("wake_seq", "<=", p.upTo)
+    .whereRef("assignee", "=", "member")
+    .where("status", "!=", "done")
+    .where(({ not, exists, selectFrom }) =>
+      not(
+        exists(
+          selectFrom("task_history as later")
+            .select("later.seq")
+            .whereRef("later.task_id", "=", "tasks.id")
+            .whereRef("later.actor", "=", "member")
+            .whereRef("later.seq", ">", "wake_seq"),
+        ),
+      ),
+    )
+    .orderBy("wake_seq")
+    .limit(p.limit)
+    .$narrowType<{ wake_seq: number; wake_reason: TaskNews }>(),
 );
 
 /** Unfinished tasks first, oldest first; then finished ones, newest first. */

@@ -33,13 +33,15 @@ const BOM = "\uFEFF";
 
 export const lineEndOf = (text: string) => (text.includes("\r\n") ? "\r\n" : "\n");
 
-export function readText(file: string): string {
+function readWhole(file: string): string {
   if (!existsSync(file)) return "";
   const bytes = readFileSync(file);
   const text = bytes.toString();
   if (text.includes("\0") || !bytes.equals(Buffer.from(text))) throw new Error("it is not saved as UTF-8");
   return text;
 }
+
+export const readText = (file: string) => readWhole(file).replace(BOM, "");
 
 /** Works out every change before any is made, so that one bad file leaves all of them alone. */
 export function planEdits(edits: readonly Edit[]): FileChange[] {
@@ -59,7 +61,7 @@ export function planEdits(edits: readonly Edit[]): FileChange[] {
 }
 
 function unchanged(file: string): FileChange {
-  const before = readText(file);
+  const before = readWhole(file);
   return { file, what: [], before, after: before };
 }
 

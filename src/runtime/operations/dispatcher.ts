@@ -25,6 +25,8 @@ export interface CallRequest {
   input: unknown;
   /** For the log: `mcp`, `rest`, `browser`, `cli`. */
   surface: string;
+  /** For the log, where the credential does not say who called: the client's address. */
+  from?: string;
   hangUp?: () => AbortSignal | undefined;
 }
 
@@ -164,6 +166,7 @@ export class Dispatcher {
       surface: request.surface,
       operation: this.#byName.get(request.name)?.name ?? "(unknown)",
       caller,
+      from: request.from,
       as: trace.actor.name === caller ? undefined : trace.actor.name,
       message_id: idOf(result?.message_id),
       thread_id: idOf(result?.thread_id),

@@ -143,6 +143,8 @@ export const bus: Migration = ({ seqKey, sortedText }) => [
     member ${sortedText} not null references members,
     task_id text not null references tasks,
     seq bigint not null,
+    wake_seq bigint,
+    wake_reason text,
     primary key (member, task_id)
   )`,
   "create index task_alerts_by_seq on task_alerts (member, seq)",

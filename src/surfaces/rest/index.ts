@@ -1,2 +1,2 @@
 export { describeApi } from "./openapi.ts";
-export { mountOperations } from "./routes.ts";
+export { argumentsOf, mountOperations } from "./routes.ts";

@@ -9,7 +9,14 @@ interface Mounting {
   credentialOf(c: HttpContext): Promise<Credential>;
 }
 
-/** Gives every operation its route. Arguments come from the query, then the body, then the path. */
+/** From the query, then the body, then the path. */
+export async function argumentsOf(c: HttpContext) {
+  const body = c.req.method === "GET" ? {} : ((await readJson(c)) ?? {});
+  if (typeof body !== "object" || Array.isArray(body)) throw invalid("The request body must be a JSON object.");
+  return { idempotency_key: c.req.header("idempotency-key"), ...c.req.query(), ...body, ...c.req.param() };
+}
+
+/** Gives every operation its route. */
 export function mountOperations(
   http: Http,
   { dispatcher, services }: Runtime,
@@ -24,9 +31,7 @@ export function mountOperations(
     const { method, path } = splitRoute(route);
     http.on(method, prefix + path, async (c) => {
       const credential = await credentialOf(c);
-      const body = method === "GET" ? {} : ((await readJson(c)) ?? {});
-      if (typeof body !== "object" || Array.isArray(body)) throw invalid("The request body must be a JSON object.");
-      const input = { idempotency_key: c.req.header("idempotency-key"), ...c.req.query(), ...body, ...c.req.param() };
+      const input = await argumentsOf(c);
       const result = await dispatcher.call({ name, credential, input, surface, hangUp: () => c.req.raw.signal });
       return jsonResponse(result);
     });

@@ -1,0 +1,116 @@
+import { realpathSync } from "node:fs";
+import { DAY, MINUTE, SECOND } from "../../kernel/clock.ts";
+import { callBus } from "../bus.ts";
+import { type Connection, findConnection, isOutranked } from "../connections.ts";
+import { isEmpty } from "../news.ts";
+import { NUDGE, STILL_WAITING } from "../wording.ts";
+import { announcedUpTo, moveAnnounced } from "./announced.ts";
+import { briefingFor, HOOK_PATIENCE } from "./briefing.ts";
+import { waitAndWake } from "./waiter.ts";
+import { openWindows, sweepWindows, Window } from "./windows.ts";
+
+/** What the clients send on standard input, as far as we read it. */
+interface HookInput {
+  hook_event_name?: string;
+  source?: string;
+  session_id?: string;
+  cwd?: string;
+  stop_hook_active?: boolean;
+  // Cursor's names.
+  conversation_id?: string;
+  workspace_roots?: string[];
+  loop_count?: number;
+  status?: string;
+  cursor_version?: string;
+}
+
+interface Call {
+  connection: Connection;
+  window: Window;
+  input: HookInput;
+  /** After how many seconds the client ends this hook. */
+  timeout: number;
+}
+
+/** With this code, Claude Code starts a turn and shows the model our standard error. */
+const REWAKE = 2;
+
+async function start({ connection, window, input }: Call) {
+  // Compaction happens in the middle of a turn as well as between two.
+  if (input.source !== "compact") window.mark("idle");
+  sweepWindows(connection.agent);
+  const text = await briefingFor(connection);
+  if (connection.type === "cursor") return { additional_context: text };
+  return { hookSpecificOutput: { hookEventName: input.hook_event_name ?? "SessionStart", additionalContext: text } };
+}
+
+async function mustCarryOn({ connection, window, input }: Call): Promise<boolean> {
+  if (input.status !== undefined && input.status !== "completed") return false;
+  const { agent } = connection;
+  const since = announcedUpTo(agent);
+  const news = await callBus(connection, "GET /wake", { since, timeout_seconds: 0 }, HOOK_PATIENCE);
+  if (!isEmpty(news)) return moveAnnounced(agent, since, news.cursor);
+
+  // Mail that was announced but never read gets one reminder a turn, unless another window is on its way to it.
+  const wasReminded = input.stop_hook_active || input.loop_count;
+  const others = openWindows(agent).filter(({ session }) => session !== window.session);
+  return news.has_unseen_mail && !wasReminded && !others.some((other) => other.isBusy);
+}
+
+async function stop(call: Call) {
+  const carriesOn = await mustCarryOn(call).catch(() => false);
+  call.window.mark(carriesOn ? "busy" : "idle");
+  if (!carriesOn) return undefined;
+  return call.connection.type === "cursor" ? { followup_message: NUDGE } : { decision: "block", reason: NUDGE };
+}
+
+/** Claude Code runs this one in the background. */
+async function wait({ connection: { agent }, window, timeout }: Call) {
+  // Other programs read Claude Code's settings too, and would stand still for as long as this hook runs.
+  if (!process.env.CLAUDE_CODE_ENTRYPOINT) return;
+  const rewake = (text: string) => {
+    console.error(text);
+    process.exitCode = REWAKE;
+  };
+  // Only a turn can start a new waiter, so one is asked for just before the client would end this one.
+  const lifetime = Math.min(timeout * SECOND, 20 * DAY);
+  const signal = AbortSignal.timeout(lifetime - Math.min(MINUTE, lifetime / 2));
+  const woke = await waitAndWake({ agent, window, clientPid: process.ppid, signal, wake: () => rewake(NUDGE) });
+  if (!woke && signal.aborted) rewake(STILL_WAITING);
+}
+
+const HOOKS = {
+  start,
+  stop,
+  wait,
+  prompt: ({ window }: Call) => window.mark("busy"),
+  end: ({ window }: Call) => window.close(),
+};
+
+function appliesHere(connection: Connection, input: HookInput): boolean {
+  // A run that `listen` started is no window: the listener itself sees to the mail.
+  if (process.env.AGENT_BUS_LISTENER) return false;
+  // Cursor also runs the hooks in Claude Code's settings.
+  if (input.cursor_version !== undefined && connection.type !== "cursor") return false;
+  const startedIn = connection.type === "claude-code" ? process.env.CLAUDE_PROJECT_DIR : input.workspace_roots?.[0];
+  return !isOutranked(connection, realpathSync(startedIn ?? input.cwd ?? "."));
+}
+
+/** Never fails: whatever is wrong with the bus, the client goes on. `doctor` is there to say what it is. */
+export async function runHook(name: keyof typeof HOOKS, { agent, timeout }: { agent: string; timeout: number }) {
+  try {
+    const input: HookInput = JSON.parse(Buffer.concat(await process.stdin.toArray()).toString());
+    const connection = findConnection(agent);
+    const session = input.session_id ?? input.conversation_id ?? "";
+    if (!connection || !/^\w[\w-]{0,127}$/.test(session) || !appliesHere(connection, input)) return;
+
+    const window = new Window(agent, session);
+    const output = await HOOKS[name]({ connection, window, input, timeout });
+    if (output) console.log(JSON.stringify(output));
+    if (connection.type === "codex" && name !== "end" && window.waiter === undefined) {
+      (await import("./codex.ts")).startWaiter(agent, window);
+    }
+  } catch {
+    process.exitCode = 0;
+  }
+}

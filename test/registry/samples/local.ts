@@ -1,0 +1,3 @@
+export const samples = {
+  wait_for_wake: { timeout_seconds: 0 },
+};
