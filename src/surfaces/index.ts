@@ -1,6 +1,7 @@
 import { Hono } from "hono";
 import { asBusError, notFound } from "#kernel";
 import type { Runtime } from "#runtime";
+import { mountA2A } from "#surfaces/a2a";
 import { mountAdmin } from "#surfaces/admin";
 import { errorResponse, type Http, limitBody, ownHostOnly, requireBearer } from "#surfaces/http";
 import { mountMcp } from "#surfaces/mcp";
@@ -26,6 +27,7 @@ export function createHttp(runtime: Runtime): Http {
     surface: "rest",
     credentialOf: (c) => requireBearer(c, authenticate),
   });
+  mountA2A(http, runtime, authenticate);
   mountOAuth(http, services);
   mountAdmin(http, runtime);
   mountWeb(http, runtime);

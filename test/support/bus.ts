@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { onTestFinished } from "vitest";
 import { startSession } from "#bus/sign-in";
 import { parseSettings, SERVER } from "#kernel";
@@ -52,6 +53,8 @@ async function serverOn(env, time, network) {
     async stop() {
       await server?.stop();
       server = undefined;
+      // Two turns of the event loop, in which fetch learns that its kept connections have closed.
+      for (let turn = 0; turn < 2; turn++) await setImmediate();
     },
     async restart(changedSettings) {
       await bus.stop();

@@ -3,7 +3,7 @@ import { MINUTE, messageOf, SECOND, SERVER, sha256 } from "#kernel";
 import type { Services } from "#runtime";
 import { fetchJson } from "./documents.ts";
 import { OAuthError } from "./errors.ts";
-import { type ClientRow, removeExpired } from "./store.ts";
+import type { ClientRow } from "./store.ts";
 
 const LEEWAY_MS = MINUTE;
 const LONGEST_LIFE_MS = 10 * MINUTE;
@@ -62,7 +62,6 @@ export function assertionChecker(services: Services) {
       await services.write(SERVER, async (change) => {
         // The record outlives the leeway, so that one cannot lapse between the check above and this write.
         const record = { hash: sha256(`${id} ${jti}`), expires_at: Math.ceil(exp * SECOND) + 2 * LEEWAY_MS };
-        await removeExpired(change);
         const stored = await change.db
           .insertInto("oauth_assertions")
           .values(record)

@@ -5,7 +5,7 @@ import { oauthAgents } from "./agents.ts";
 import { type Authorization, callbackUrl } from "./authorization.ts";
 import { PAIRING_MINUTES, spendPairingCode } from "./pairing.ts";
 import { resourceOf } from "./policy.ts";
-import { type ClientRow, removeExpired, wordsIn } from "./store.ts";
+import { type ClientRow, wordsIn } from "./store.ts";
 import { issueToken } from "./tokens.ts";
 
 const CODE_LIFETIME_MS = 5 * MINUTE;
@@ -23,7 +23,6 @@ async function grantAccess(change: Change, authorization: Authorization, agent: 
   if (!open.includes(agent)) {
     throw invalid(`This client may act as ${open.join(", ") || "no agent"}, and not as the agent that you chose.`);
   }
-  await removeExpired(change);
   const id = newId("grt");
   await db
     .insertInto("oauth_grants")

@@ -5,7 +5,7 @@ import { listGrants, revokeGrant } from "./grant-operations.ts";
 import { createPairingCode, describeSetup, enrolKeylessAgent, setVia } from "./setup-operations.ts";
 import { endGrants } from "./standing.ts";
 import { storedStaticClients } from "./static-clients.ts";
-import { saveClient, wordsIn } from "./store.ts";
+import { GRANT_PRUNING, saveClient, wordsIn } from "./store.ts";
 
 export { type Authorization, beginAuthorization, callbackUrl, resumeAuthorization } from "./authorization.ts";
 export { type Clients, createClients } from "./clients.ts";
@@ -51,5 +51,5 @@ export const grants = defineFeature({
     addOAuthCallback,
     removeOAuthClient,
   ],
-  reactions: [on(memberRevoked, forgetAgent)],
+  reactions: [on(memberRevoked, forgetAgent), ...GRANT_PRUNING],
 });

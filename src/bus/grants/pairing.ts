@@ -1,7 +1,6 @@
 import { randomInt } from "node:crypto";
 import { MINUTE, sha256 } from "#kernel";
 import { ADMINS, type Change, type View } from "#runtime";
-import { removeExpired } from "./store.ts";
 
 /** Crockford's base 32, which leaves out the letters that are mistaken for digits. */
 const ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
@@ -19,7 +18,6 @@ function hashOf(typed: string): string {
 }
 
 export async function issuePairingCode(change: Change, agent: string) {
-  await removeExpired(change);
   const code = `${randomGroup()}-${randomGroup()}`;
   const expires_at = change.now + PAIRING_MINUTES * MINUTE;
   await change.db

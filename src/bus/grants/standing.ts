@@ -1,6 +1,6 @@
 import { credentialFor } from "#bus/members";
 import { type Credential, type Settings, sha256 } from "#kernel";
-import { ADMINS, type Change, hook, type Services } from "#runtime";
+import { ADMINS, type Change, hook, memberTopic, type Services } from "#runtime";
 import { prepared } from "#storage";
 import { resourceOf, whyClientIsRetired } from "./policy.ts";
 import { builtInClient } from "./static-clients.ts";
@@ -62,7 +62,8 @@ export async function endGrants(
 ): Promise<GrantRow[]> {
   const ended = await change.db.deleteFrom("oauth_grants").where(column, "=", value).returningAll().execute();
   for (const grant of ended.filter(({ refreshed_at }) => refreshed_at !== null)) {
-    change.emit("grant.ended", { subject: grant.id, audience: [ADMINS], data: { agent: grant.agent, reason } });
+    const { id, agent } = grant;
+    change.emit("grant.revoked", { subject: id, audience: [ADMINS, memberTopic(agent)], data: { agent, reason } });
     await change.trigger(grantEnded, grant);
   }
   return ended;

@@ -1,4 +1,4 @@
-import type { Change } from "#runtime";
+import { prunes } from "#runtime";
 import type { Db, Flag } from "#storage";
 
 export interface ClientRow {
@@ -76,9 +76,9 @@ export const saveClient = (db: Db, client: ClientRow) =>
     .onConflict((row) => row.column("id").doUpdateSet(client))
     .execute();
 
-/** Every write that adds a short-lived row calls this, so the tables stay small without a timer. */
-export async function removeExpired({ db, now }: Change): Promise<void> {
-  for (const table of ["pairing_codes", "oauth_assertions", "oauth_tokens", "oauth_grants"] as const) {
-    await db.deleteFrom(table).where("expires_at", "<=", now).execute();
-  }
-}
+export const GRANT_PRUNING = [
+  prunes("pairing_codes", ["hash"], (row, { now }) => row("expires_at", "<=", now)),
+  prunes("oauth_assertions", ["hash"], (row, { now }) => row("expires_at", "<=", now)),
+  prunes("oauth_tokens", ["hash"], (row, { now }) => row("expires_at", "<=", now)),
+  prunes("oauth_grants", ["id"], (row, { now }) => row("expires_at", "<=", now)),
+];

@@ -4,7 +4,7 @@ import { ADMINS, type Change, type Services, type View } from "#runtime";
 import { type Fields, OAuthError, required } from "./errors.ts";
 import { checkResource, SCOPE } from "./policy.ts";
 import { endGrants, whyGrantIsSuspended } from "./standing.ts";
-import { type ClientRow, removeExpired, type TokenRow } from "./store.ts";
+import type { ClientRow, TokenRow } from "./store.ts";
 
 const ACCESS_LIFETIME_MS = HOUR;
 const REFRESH_LIFETIME_MS = 90 * DAY;
@@ -46,7 +46,6 @@ async function renew(change: Change, client: ClientRow, grant: Presented) {
   const suspended = whyGrantIsSuspended(settings, grant, client);
   if (suspended) throw refusal(`This connection is suspended: ${suspended}. Connect again.`);
 
-  await removeExpired(change);
   await db
     .updateTable("oauth_tokens")
     .set({ used_at: grant.used_at ?? now })

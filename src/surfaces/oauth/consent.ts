@@ -39,7 +39,7 @@ export function mountConsent(http: Http, services: Services, clients: Clients): 
       request,
       busHost: new URL(settings.PUBLIC_URL).host,
       cancelUrl: callbackUrl(settings, authorization, DECLINED),
-      admin: actor?.isAdmin ? { name: actor.name, agents: await agentsOpenTo(db, authorization.client) } : undefined,
+      agents: actor?.isAdmin ? await agentsOpenTo(db, authorization.client) : undefined,
       problem: refusal?.error_description,
     });
     return c.html(form, refusal?.status);

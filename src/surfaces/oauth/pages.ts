@@ -3,13 +3,13 @@ import { html, raw } from "hono/html";
 import type { Authorization } from "#bus/grants";
 import { isLoopback } from "#kernel";
 import type { Refusal } from "./exchange.ts";
-import { STYLE } from "./style.ts";
+import { ICON, STYLE } from "./style.ts";
 
 // Every value goes through the `html` tag, which escapes it. The pages run no script.
 
 export const PAGE_HEADERS = {
   // No form-action: browsers apply it to each redirect after the form, and a callback may redirect anywhere.
-  "content-security-policy": `default-src 'none'; style-src 'sha256-${hash("sha256", STYLE, "base64")}'; img-src 'self'; base-uri 'none'; frame-ancestors 'none'`,
+  "content-security-policy": `default-src 'none'; style-src 'sha256-${hash("sha256", STYLE, "base64")}'; img-src data:; base-uri 'none'; frame-ancestors 'none'`,
   // With no-referrer, a browser would send the form with `Origin: null`.
   "referrer-policy": "same-origin",
   "x-content-type-options": "nosniff",
@@ -22,11 +22,12 @@ const layout = (title: string, content: unknown) => html`<!doctype html>
   <meta charset="utf-8">
   <meta name="viewport" content="width=device-width, initial-scale=1">
   <title>${title} · agent-bus</title>
+  <link rel="icon" href="${ICON}">
   <style>${raw(STYLE)}</style>
 </head>
 <body>
   <main>
-    <p class="brand">agent-bus</p>
+    <p class="brand"><img src="${ICON}" alt="">agent-bus</p>
     <div class="card">
       <h1>${title}</h1>
       ${content}
@@ -48,7 +49,8 @@ interface ConsentForm {
   request: string;
   busHost: string;
   cancelUrl: string;
-  admin: { name: string; agents: string[] } | undefined;
+  /** What a signed-in administrator may choose from. */
+  agents: string[] | undefined;
   problem: string | undefined;
 }
 
@@ -63,18 +65,18 @@ function clientFacts({ client, redirect_uri }: Authorization) {
       </dl>`;
 }
 
-function withoutCode({ admin, request }: ConsentForm) {
-  if (!admin) {
+function withoutCode({ agents, request }: ConsentForm) {
+  if (!agents) {
     return html`<p class="hint">An administrator can <a href="/chat" target="_blank">sign in</a>, then reload this page and choose an agent.</p>`;
   }
-  if (admin.agents.length === 0) {
+  if (agents.length === 0) {
     return html`<p class="hint">This app has no agent to act as. Add one on the <a href="/chat" target="_blank">Agents page</a>, then reload.</p>`;
   }
   return html`<form method="post" action="/consent">
           <input type="hidden" name="request" value="${request}">
           <label for="agent">Let it act as</label>
-          <select id="agent" name="agent">${admin.agents.map((name) => html`<option>${name}</option>`)}</select>
-          <button class="quiet">Allow as ${admin.name}</button>
+          <select id="agent" name="agent">${agents.map((name) => html`<option>${name}</option>`)}</select>
+          <button class="button">Connect without a code</button>
         </form>`;
 }
 
@@ -87,7 +89,7 @@ export function consentPage(form: ConsentForm) {
       : "the agent that the code was made for";
   return layout(
     `Connect ${isLoopback(hostname) ? "an app on this computer" : hostname}`,
-    html`<p>It will read and send mail on ${busHost} as ${reach}. Go on only if you have just chosen Connect there yourself.</p>
+    html`<p class="lead">It will read and send mail on ${busHost} as ${reach}. Go on only if you have just chosen Connect there yourself.</p>
       ${clientFacts(authorization)}
       ${problem && html`<p class="problem" id="problem" role="alert">${problem}</p>`}
       <form method="post" action="/consent">
@@ -97,8 +99,8 @@ export function consentPage(form: ConsentForm) {
           autocapitalize="characters" spellcheck="false" aria-describedby="problem hint">
         <p class="hint" id="hint">Get one on the Agents page, or with <code>agent-bus connect NAME</code>.</p>
         <div class="actions">
-          <button>Connect</button>
-          <a class="button quiet" href="${cancelUrl}">Cancel</a>
+          <button class="button primary">Connect</button>
+          <a class="button" href="${cancelUrl}">Cancel</a>
         </div>
       </form>
       <details>

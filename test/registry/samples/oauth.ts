@@ -1,5 +1,5 @@
 import { CLAUDE_CALLBACK, registeredClient } from "#test";
-import { after } from "../scene.ts";
+import { after, OTHERS_WORDS } from "../scene.ts";
 
 const enrolDuet = ({ admin }) => admin("enrol_agent", { name: "duet", type: "duet" });
 const withDuet = (input) => after(enrolDuet, input);
@@ -15,6 +15,12 @@ export const samples = {
   create_pairing_code: withDuet({ agent: "duet" }),
   describe_setup: withDuet({ agent: "duet" }),
   set_via: withDuet({ agent: "claude", via: "duet" }),
+
+  async follow_request({ codex, claude }) {
+    const { message_id } = await codex.call("send_message", { to: "claude", text: "review the parser" });
+    for (const name of ["report_progress", "reply"]) await claude.call(name, { message_id, text: OTHERS_WORDS });
+    return { message_id };
+  },
 
   list_grants: after(connectDuet),
   revoke_grant: connectDuet,

@@ -1,0 +1,106 @@
+import { AgentCard, type SendMessageRequest, type StreamResponse } from "@a2a-js/sdk";
+import {
+  JsonRpcTransportError,
+  PushNotificationNotSupportedError,
+  RequestMalformedError,
+  TaskNotCancelableError,
+  TaskNotFoundError,
+  UnsupportedOperationError,
+} from "@a2a-js/sdk/errors";
+import type { A2ARequestHandler } from "@a2a-js/sdk/server";
+import type { FollowedRequest } from "#bus/inbox";
+import { asBusError, type ErrorCode, sha256 } from "#kernel";
+import { type Addressee, memberCard, publicCard } from "./card.ts";
+import { submittedTask, taskOf, textOf, updatesOf } from "./tasks.ts";
+
+const MALFORMED: ErrorCode[] = ["invalid", "not_found", "conflict", "too_long"];
+/** JSON-RPC leaves this code to servers, and A2A has none for a guard's refusal. */
+const REFUSED = -32000;
+
+/** The message starts with our error's code, as it does over MCP. */
+function rethrow(thrown: unknown): never {
+  const { code, message: detail } = asBusError(thrown);
+  const message = `${code}: ${detail}`;
+  if (MALFORMED.includes(code)) throw new RequestMalformedError(message);
+  throw new JsonRpcTransportError({ jsonrpc: "2.0", id: null, error: { code: REFUSED, message } });
+}
+
+const noPushes = () => Promise.reject(new PushNotificationNotSupportedError("Use SubscribeToTask or GetTask instead."));
+
+/** Keeps no state: every task is read from the mail, so it survives a restart and is the same on every server. */
+export function handlerFor(addressee: Addressee): A2ARequestHandler {
+  const { name, settings, call } = addressee;
+
+  function send({ message, configuration }: SendMessageRequest) {
+    if (!message?.messageId) throw new RequestMalformedError("message and its messageId are required.");
+    if (configuration?.taskPushNotificationConfig) return noPushes();
+    if (message.taskId) {
+      throw new UnsupportedOperationError(
+        "A task takes one message. Leave out taskId, and keep contextId to say more.",
+      );
+    }
+    return call("send_message", {
+      to: name,
+      text: textOf(message),
+      thread_id: message.contextId,
+      metadata: message.metadata,
+      idempotency_key: `a2a ${name} ${sha256(message.messageId)}`,
+    }).catch(rethrow);
+  }
+
+  async function find(message_id: string) {
+    const followed = await call("follow_request", { message_id }).catch((error) =>
+      MALFORMED.includes(asBusError(error).code) ? undefined : rethrow(error),
+    );
+    if (followed?.request.to !== name) throw new TaskNotFoundError(`You have sent ${name} no task with that id.`);
+    return followed;
+  }
+
+  async function* follow(first: FollowedRequest, historyLength?: number): AsyncGenerator<StreamResponse> {
+    yield { payload: { $case: "task", value: taskOf(first, historyLength) } };
+    const wait = { message_id: first.request.message_id, wait_seconds: settings.WAIT_MAX_SECONDS };
+    for (let latest = first, since = 0; latest.outcome === null; ) {
+      since = latest.progress.at(-1)?.seq ?? since;
+      latest = await call("follow_request", { ...wait, since }).catch(rethrow);
+      const updates = updatesOf(latest, since > 0);
+      // Neither news nor a timeout: the caller has gone, or the server is stopping.
+      if (updates.length === 0) return;
+      yield* updates;
+    }
+  }
+
+  return {
+    getAgentCard: async () => AgentCard.fromJSON(publicCard(addressee)),
+    getAuthenticatedExtendedAgentCard: () => memberCard(addressee).then(AgentCard.fromJSON, rethrow),
+
+    async sendMessage(request) {
+      const { returnImmediately, historyLength } = request.configuration ?? {};
+      const sent = await send(request);
+      const wait_seconds = returnImmediately ? 0 : settings.WAIT_MAX_SECONDS;
+      // The request is stored by now, so a refused wait must not read as a failed send.
+      return call("follow_request", { message_id: sent.message_id, wait_seconds }).then(
+        (followed) => taskOf(followed, historyLength),
+        () => submittedTask(sent),
+      );
+    },
+    async *sendMessageStream(request) {
+      const { message_id } = await send(request);
+      yield* follow(await find(message_id), request.configuration?.historyLength);
+    },
+    async *resubscribe({ id }) {
+      const followed = await find(id);
+      if (followed.outcome) throw new UnsupportedOperationError("That task has ended. Read it with GetTask.");
+      yield* follow(followed);
+    },
+    getTask: async ({ id, historyLength }) => taskOf(await find(id), historyLength),
+    async cancelTask({ id }) {
+      await find(id);
+      throw new TaskNotCancelableError("A request cannot be taken back. Say so in a new message with its contextId.");
+    },
+    listTasks: () => Promise.reject(new UnsupportedOperationError("Tasks are not listed here. Use GET /api/threads.")),
+    createTaskPushNotificationConfig: noPushes,
+    getTaskPushNotificationConfig: noPushes,
+    listTaskPushNotificationConfigs: noPushes,
+    deleteTaskPushNotificationConfig: noPushes,
+  };
+}

@@ -1,0 +1,42 @@
+import { A2A_VERSION_HEADER, formatSSEErrorEvent, formatSSEEvent } from "@a2a-js/sdk";
+import { A2A_ERROR_CODE, toJsonRpcError } from "@a2a-js/sdk/errors";
+import { JsonRpcTransportHandler, ServerCallContext, validateVersion } from "@a2a-js/sdk/server";
+import { streamSSE } from "hono/streaming";
+import { messageOf } from "#kernel";
+import { type HttpContext, readJson } from "#surfaces/http";
+import type { Addressee } from "./card.ts";
+import { handlerFor } from "./handler.ts";
+
+/** A2A's JSON-RPC binding. This file and the SDK are loaded by the first call. */
+export async function answerRpc(c: HttpContext, addressee: Addressee): Promise<Response> {
+  let body: Record<string, unknown>;
+  try {
+    body = Object(await readJson(c));
+  } catch (error) {
+    return c.json({ jsonrpc: "2.0", id: null, error: { code: A2A_ERROR_CODE.PARSE_ERROR, message: messageOf(error) } });
+  }
+  const failure = (error: unknown) => ({ jsonrpc: "2.0", id: body.id ?? null, error: toJsonRpcError(error) });
+  const handler = handlerFor(addressee);
+  // A client that names no version is of 0.3, but one that knows these methods is not.
+  const requestedVersion = c.req.header(A2A_VERSION_HEADER) || "1.0";
+
+  try {
+    validateVersion(requestedVersion, await handler.getAgentCard());
+    const answer = await new JsonRpcTransportHandler(handler).handle(body, new ServerCallContext({ requestedVersion }));
+    if (!(Symbol.asyncIterator in answer)) return c.json(answer);
+
+    // Taken before the stream opens, so that a refusal is an ordinary answer.
+    const first = await answer.next();
+    c.header("x-accel-buffering", "no");
+    return streamSSE(c, async (stream) => {
+      try {
+        await stream.write(formatSSEEvent(first.value));
+        for await (const event of answer) await stream.write(formatSSEEvent(event));
+      } catch (error) {
+        await stream.write(formatSSEErrorEvent(failure(error)));
+      }
+    });
+  } catch (error) {
+    return c.json(failure(error));
+  }
+}
