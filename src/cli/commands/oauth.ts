@@ -39,6 +39,11 @@ export function addOAuthCommands(program: Command): void {
       );
     });
 
+  program
+    .command("demo")
+    .description("watch scripted agents trade requests on throwaway data, then approve their plan")
+    .action(async (_options, command) => (await import("../demo/index.ts")).runDemo(command));
+
   addGrantCommands(program.command("grants").description("list and revoke OAuth connections"));
   addClientCommands(program.command("oauth-clients").description("list, set and remove static OAuth clients"));
 }
