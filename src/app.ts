@@ -22,6 +22,12 @@ import { upkeep } from "#bus/upkeep";
 import { wakers } from "#bus/wakers";
 import { type Clock, type Credential, SERVER, type Settings } from "#kernel";
 import { createLog, type Log, type Network, type Runtime, startRuntime } from "#runtime";
+import { collection, items, type Kind, searchSourceOf } from "#workspace/items";
+import { terms } from "#workspace/terms";
+
+/** Each brings its kinds of item, which then share one rule of access, one trash and one search. */
+const ITEM_FEATURES = [terms] as const;
+const KINDS = [collection, ...ITEM_FEATURES.flatMap((feature): readonly Kind[] => feature.kinds)];
 
 /** The order is that of the gates, the reactions and the tool list. */
 const createFeatures = () =>
@@ -42,11 +48,13 @@ const createFeatures = () =>
     results,
     reservations,
     board,
-    search(),
+    search(...KINDS.map(searchSourceOf)),
     activity,
     wakers(notificationWakers),
     notifications,
     upkeep,
+    items(KINDS),
+    ...ITEM_FEATURES,
   ] as const;
 
 type OperationsOf<F> = F extends { operations: readonly (infer Each)[] } ? Each : never;

@@ -19,6 +19,8 @@ export interface OperationSpec {
   toolset?: Toolset;
   input: z.ZodObject;
   output: z.ZodObject;
+  /** Its route answers 201. */
+  creates?: boolean;
   /** Further names that can be called but are not listed. */
   aliases?: readonly string[];
   /** Further names for arguments, each mapped to the real one. */

@@ -45,6 +45,8 @@ export interface Services {
 export interface Session extends View {
   services: Services;
   credential: Credential;
+  /** How the call came: `mcp`, `rest`, `browser`, `cli`. It may shape a result, but never grants a right. */
+  surface: string;
   /** Aborts when the caller hangs up. Made on demand, because most calls never need it. */
   hangUp(): AbortSignal | undefined;
 }

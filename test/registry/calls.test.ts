@@ -75,8 +75,9 @@ test.each([...SAMPLES])("%s keeps the promises of every operation", async (name,
 async function expectToHearOnlyWhatItMayRead(member, since, outsider) {
   // A member whom the call revoked hears nothing.
   const { result } = await member.attempt("list_changes", { since, limit: 100 });
-  for (const { type, subject } of result?.events ?? []) {
-    const reader = READERS[subject.split("_")[0]];
+  for (const { type, subject, data } of result?.events ?? []) {
+    const isLiveItem = data.item_type && !/\.(archived|deleted)$/.test(type);
+    const reader = isLiveItem ? (id) => ["get_item", { id }] : READERS[subject.split("_")[0]];
     if (reader) expect(await member.outcome(...reader(subject)), `the subject of ${type}`).toBe("ok");
     else if (member === outsider) expect(PUBLIC_EVENTS, "events that an outsider may hear").toContain(type);
   }

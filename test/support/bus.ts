@@ -16,6 +16,7 @@ import { scratchDatabase, scratchFolder, until } from "./resources.ts";
  */
 export async function startBus({
   agents = ["codex", "claude"],
+  toolsets,
   settings = {},
   engine = process.env.TEST_ENGINE,
   network,
@@ -29,7 +30,7 @@ export async function startBus({
   };
   const bus = await serverOn(env, { skew: 0 }, network);
 
-  for (const name of agents) bus[name] = await bus.register(name);
+  for (const name of agents) bus[name] = await bus.register(name, { toolsets });
   await bus.admin("seed_room", { name: "general", members: ["owner", ...agents] });
   bus.owner = await bus.signIn("owner");
   return bus;

@@ -1,6 +1,9 @@
+import type { Toolset } from "#kernel";
+
 /** An event is heard on its topics, and only by those who may read its subject. */
 export const memberTopic = (name: string) => `@${name}`;
 export const roomTopic = (name: string) => `#${name}`;
+export const toolsetTopic = (toolset: Toolset) => `+${toolset}`;
 export const EVERYONE = "everyone";
 export const ADMINS = "admins";
 

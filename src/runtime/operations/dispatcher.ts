@@ -87,7 +87,10 @@ export class Dispatcher {
     await Promise.allSettled(this.#inFlight);
   }
 
-  async #run({ name, credential, input: sent, hangUp = () => undefined }: CallRequest, trace: { actor: Actor }) {
+  async #run(
+    { name, credential, surface, input: sent, hangUp = () => undefined }: CallRequest,
+    trace: { actor: Actor },
+  ) {
     const services = this.#services;
     const operation = this.#byName.get(name);
     if (!operation)
@@ -110,7 +113,7 @@ export class Dispatcher {
     // As JSON, so that any text is storable and 7 is the same key as "7".
     const storedKey = key !== undefined && JSON.stringify(String(validate(IdempotencyKey, key, ["idempotency_key"])));
     const memory = storedKey ? idempotent(operation, storedKey, input) : undefined;
-    const session: Session = { ...services.view(actor), services, credential, hangUp };
+    const session: Session = { ...services.view(actor), services, credential, surface, hangUp };
     // Before `prepare`, whose checks may no longer pass once the first call has taken effect.
     const repeated = memory && (await memory.recall(session));
     if (repeated) return this.#complete(session, repeated);

@@ -1,6 +1,7 @@
 import { bus } from "./bus.ts";
 import { coordination } from "./coordination.ts";
 import { grants } from "./grants.ts";
+import { items } from "./items.ts";
 import type { Migration } from "./migration.ts";
 import { reviews } from "./reviews.ts";
 import { runtime } from "./runtime.ts";
@@ -14,4 +15,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   "004-wakers": wakers,
   "005-grants": grants,
   "006-coordination": coordination,
+  "007-items": items,
 };

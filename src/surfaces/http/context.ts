@@ -13,5 +13,8 @@ export function errorResponse(c: HttpContext, error: BusError): Response {
 }
 
 /** Plain headers, which Node's adapter writes as they are; `c.json` builds a Headers object for every answer. */
-export const jsonResponse = (body: object) =>
-  new Response(JSON.stringify(body), { headers: { "content-type": "application/json", "cache-control": "no-store" } });
+export const jsonResponse = (body: object, status = 200) =>
+  new Response(JSON.stringify(body), {
+    status,
+    headers: { "content-type": "application/json", "cache-control": "no-store" },
+  });

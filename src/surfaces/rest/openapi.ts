@@ -54,7 +54,7 @@ function describeOperation(operation: Operation, { PUBLIC_URL }: Settings) {
     parameters: [...inPath.map(parameter("path")), ...(method === "GET" ? elsewhere.map(parameter("query")) : [])],
     ...(method !== "GET" && { requestBody: { content: json(body) } }),
     responses: {
-      200: { description: "Done.", content: json(result) },
+      [operation.creates ? 201 : 200]: { description: "Done.", content: json(result) },
       default: { $ref: "#/components/responses/Failure" },
     },
   };

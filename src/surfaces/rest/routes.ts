@@ -1,5 +1,5 @@
 import { type Credential, invalid, splitRoute } from "#kernel";
-import type { Runtime } from "#runtime";
+import { type Operation, publishedSchema, type Runtime } from "#runtime";
 import { type Http, type HttpContext, jsonResponse, readJson } from "#surfaces/http";
 import { streamEvents } from "./event-stream.ts";
 
@@ -16,6 +16,13 @@ export async function argumentsOf(c: HttpContext) {
   return { idempotency_key: c.req.header("idempotency-key"), ...c.req.query(), ...body, ...c.req.param() };
 }
 
+/** A script empties a field by sending it null or empty. An operation that allows that takes the names as `clear`. */
+function withClearing({ input }: Operation, given: Record<string, unknown>) {
+  if (!("clear" in input.shape) || given.clear !== undefined) return given;
+  const clear = publishedSchema(input).properties?.clear as { items: { enum: string[] } };
+  return { ...given, clear: clear.items.enum.filter((field) => given[field] === null || given[field] === "") };
+}
+
 /** Gives every operation its route. */
 export function mountOperations(
   http: Http,
@@ -27,13 +34,14 @@ export function mountOperations(
   // `/tasks/mine` must be tried before `/tasks/:id`.
   const fixedPathsFirst = dispatcher.operations.toSorted((a, b) => a.http.split(":").length - b.http.split(":").length);
 
-  for (const { name, http: route } of fixedPathsFirst) {
+  for (const operation of fixedPathsFirst) {
+    const { name, http: route, creates } = operation;
     const { method, path } = splitRoute(route);
-    http.on(method, prefix + path, async (c) => {
+    http.on(method === "PATCH" ? [method, "PUT"] : [method], prefix + path, async (c) => {
       const credential = await credentialOf(c);
-      const input = await argumentsOf(c);
+      const input = withClearing(operation, await argumentsOf(c));
       const result = await dispatcher.call({ name, credential, input, surface, hangUp: () => c.req.raw.signal });
-      return jsonResponse(result);
+      return jsonResponse(result, creates ? 201 : 200);
     });
   }
 }

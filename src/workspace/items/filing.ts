@@ -1,0 +1,94 @@
+import { z } from "zod";
+import { invalid } from "#kernel";
+import type { Change, View } from "#runtime";
+import { audienceOf, checkMay, findVisible, isShared, mayEdit, requireItem, visibleItems } from "./access.ts";
+import { createItem } from "./changes.ts";
+import { defineKind, type Kind } from "./kind.ts";
+import type { Listed } from "./store.ts";
+
+/** A collection is an item too. Being in one grants no access. */
+export const collection = defineKind({
+  name: "collection",
+  noun: "collection",
+  idPrefix: "col",
+  data: z.object({ description: z.string() }),
+  render: ({ data }) => data.description,
+});
+
+const LOOKS_LIKE_ID = /^col_[0-9a-f]{26}$/;
+
+/** By id or name. A name that the caller cannot see makes a private collection. */
+async function collectionFor(change: Change, ref: string) {
+  if (LOOKS_LIKE_ID.test(ref)) return requireItem(change, collection, ref);
+  return (
+    (await findVisible(change, collection, ref)) ??
+    createItem(change, collection, { title: ref, data: { description: "" } })
+  );
+}
+
+/** Only adds. The caller must have loaded the item through its own view. */
+export async function fileItem(
+  change: Change,
+  kind: Kind,
+  item: Listed,
+  filing: { collection?: string | undefined; collections?: string[] | undefined },
+): Promise<void> {
+  for (const ref of [filing.collection ?? [], filing.collections ?? []].flat()) {
+    if (kind.name === collection.name || item.visibility === "personal")
+      throw invalid(`This ${kind.noun} cannot be put in a collection.`);
+    const target = await collectionFor(change, ref);
+    checkMay(mayEdit, change, collection, target);
+    const place = { collection_id: target.id, item_id: item.id };
+    if (
+      await change.db
+        .selectFrom("collection_items")
+        .select("seq")
+        .where((row) => row.and(place))
+        .executeTakeFirst()
+    )
+      continue;
+
+    const seq = announceFiling(change, "item_added", target, kind, item);
+    await change.db
+      .insertInto("collection_items")
+      .values({ ...place, seq, added_by: change.actor.name, added_at: change.now })
+      .execute();
+  }
+}
+
+export async function unfileItem(change: Change, kind: Kind, item: Listed, target: Listed): Promise<void> {
+  checkMay(mayEdit, change, collection, target);
+  const place = { collection_id: target.id, item_id: item.id };
+  const { numDeletedRows } = await change.db
+    .deleteFrom("collection_items")
+    .where((row) => row.and(place))
+    .executeTakeFirstOrThrow();
+  if (numDeletedRows > 0) announceFiling(change, "item_removed", target, kind, item);
+}
+
+/** It names both, so only those who may see both hear it. */
+function announceFiling({ emit }: Change, verb: string, target: Listed, kind: Kind, item: Listed) {
+  const [seeTarget, seeItem] = [audienceOf(collection, target), audienceOf(kind, item)];
+  const audience = isShared(target) ? seeItem : seeTarget.filter((topic) => isShared(item) || seeItem.includes(topic));
+  const data = { collection_id: target.id, item_type: kind.name, item_id: item.id };
+  return emit(`collection.${verb}`, { subject: target.id, audience, data });
+}
+
+/** The names of the collections that each item is in, as far as the caller may see them. */
+export async function collectionNames(
+  view: View,
+  items: readonly Pick<Listed, "id">[],
+): Promise<(id: string) => string[]> {
+  if (items.length === 0) return () => [];
+  const rows = await visibleItems(view, [collection])
+    .innerJoin("collection_items", "collection_id", "items.id")
+    .select(["item_id", "title"])
+    .where(
+      "item_id",
+      "in",
+      items.map(({ id }) => id),
+    )
+    .orderBy("folded_title")
+    .execute();
+  return (id) => rows.filter(({ item_id }) => item_id === id).map(({ title }) => title);
+}

@@ -1,0 +1,70 @@
+import { sql } from "kysely";
+import { z } from "zod";
+import { DEFAULT_PAGE_ROWS, MAX_PAGE_ROWS, PageBudget, Since } from "#kernel";
+import type { Session, View } from "#runtime";
+import { findVisible, visibleItems } from "./access.ts";
+import { collection } from "./filing.ts";
+import type { Kind } from "./kind.ts";
+import { fold } from "./store.ts";
+
+const REST_PAGE_ROWS = 50;
+const MAX_REST_PAGE_ROWS = 200;
+
+/** Spread into the input of every list of items. */
+export const Listing = {
+  collection: z.string().trim().optional().describe("Only those in this collection, by name or id"),
+  q: z.string().trim().max(300).optional().describe("Part of the title"),
+  since: Since.describe("Only those changed after this ISO time or cursor"),
+  archived: z.boolean().default(false).describe("List the trash instead"),
+  limit: z.int().optional().describe(`1-${MAX_PAGE_ROWS}, default ${DEFAULT_PAGE_ROWS}`),
+  offset: z.int().min(0).default(0).describe("Rows to skip. While more is true, add count"),
+};
+export type ListingInput = z.output<z.ZodObject<typeof Listing>>;
+
+/** Spread into its output. `count` is the length of this page. */
+export const Page = { count: z.int(), more: z.boolean() };
+
+/** What the caller may see of these kinds, filtered as asked. The caller adds its own conditions, an order and columns. */
+export async function matchingItems(
+  view: View,
+  kinds: readonly Kind[],
+  { q, since, archived, ...input }: Partial<ListingInput>,
+) {
+  let query = visibleItems(view, kinds, { archived });
+  if (input.collection) {
+    // An unknown collection holds nothing.
+    const id = (await findVisible(view, collection, input.collection))?.id ?? "";
+    query = query.where(
+      "items.id",
+      "in",
+      view.db.selectFrom("collection_items").select("item_id").where("collection_id", "=", id),
+    );
+  }
+  if (q)
+    query = query.where(sql<boolean>`items.folded_title like ${`%${fold(q).replace(/[%_!]/g, "!$&")}%`} escape '!'`);
+  if (since instanceof Date) return { query: query.where("items.updated_at", ">", since.getTime()) };
+  return { query: since === undefined ? query : query.where("items.seq", ">", since) };
+}
+
+interface Pageable<Row> {
+  limit(rows: number): { offset(rows: number): { execute(): Promise<Row[]> } };
+}
+
+/** A model's page is short, and capped in characters. A script's or a browser's is longer, and is not. */
+export async function pageOf<Row, Shown>(
+  { actor, surface }: Session,
+  query: Pageable<Row>,
+  { limit, offset, restLimit = REST_PAGE_ROWS }: Pick<ListingInput, "limit" | "offset"> & { restLimit?: number },
+  present: (rows: Row[]) => Promise<Shown[]>,
+) {
+  const isForModel = surface !== "rest" && surface !== "browser";
+  const [usual, most] = isForModel ? [DEFAULT_PAGE_ROWS, MAX_PAGE_ROWS] : [restLimit, MAX_REST_PAGE_ROWS];
+  const wanted = Math.max(1, Math.min(limit ?? usual, most));
+  const found = await query
+    .limit(wanted + 1)
+    .offset(offset)
+    .execute();
+  const shown = await present(found.slice(0, wanted));
+  const rows = isForModel ? new PageBudget(actor, wanted).take(shown).rows : shown;
+  return { rows, count: rows.length, more: rows.length < found.length };
+}
