@@ -1,3 +1,4 @@
+import { ALL_MAIL, shelvedMail } from "#bus/conversations";
 import { HOUR, sha256 } from "#kernel";
 import type { View } from "#runtime";
 
@@ -21,11 +22,10 @@ export async function countWakeUps({ db, now }: View, pair: Pair, floorSeq: numb
     .executeTakeFirst();
   const after = Math.max(floorSeq, decided?.seq ?? 0);
 
-  const mail = await db
-    .selectFrom("messages")
+  const mail = await shelvedMail(db, ALL_MAIL, { recipient: pair.recipient, after, limit: Number.MAX_SAFE_INTEGER })
+    .clearSelect()
     .select(["id", "about", "created_at"])
-    .where((message) => message.and(pair))
-    .where("seq", ">", after)
+    .where("sender", "=", pair.sender)
     .where("created_at", ">", now - HOUR)
     .where("via", "in", ["key", "cli"])
     .execute();
