@@ -1,0 +1,46 @@
+import { expect, test } from "vitest";
+import { SERVER } from "#kernel";
+import { startBus } from "#test";
+
+const typesOf = (page) => page.events.map(({ type }) => type);
+
+test("changes come oldest first from a cursor, in pages, and only to those whom they concern", async () => {
+  const { codex, claude, owner, register } = await startBus();
+  const outsider = await register("muse");
+  const { cursor: since, events } = await claude.call("list_changes");
+  expect(events).toEqual([]);
+  await codex.call("send_message", { to: "claude", text: "hello" });
+  await codex.call("send_room_message", { room: "general", text: "hello" });
+  await codex.call("board_put", { key: "k", value: "v" });
+
+  const first = await claude.call("list_changes", { since, limit: 2 });
+  const second = await claude.call("list_changes", { since: first.cursor });
+  expect([typesOf(first), first.more]).toEqual([["message.sent", "room.posted"], true]);
+  expect([typesOf(second), second.more]).toEqual([["board.updated"], false]);
+  expect(typesOf(await outsider.call("list_changes", { since }))).toEqual(["board.updated"]);
+  expect(typesOf(await owner.call("list_changes", { since }))).toHaveLength(3);
+});
+
+test("a cursor past the head, or in history that is gone, is reset to the present", async () => {
+  const { codex, app } = await startBus();
+  const { cursor } = await codex.call("list_changes");
+  const reset = { events: [], cursor, reset: true };
+  expect(await codex.call("list_changes", { since: cursor + 1 })).toMatchObject(reset);
+
+  await app.services.write(SERVER, ({ db }) => db.deleteFrom("events").where("seq", "<=", 3).execute());
+  expect(await codex.call("list_changes", { since: 2 })).toMatchObject(reset);
+  expect(await codex.call("list_changes", { since: 3 })).not.toHaveProperty("reset");
+});
+
+test("activity comes newest first, without a reader's own bookkeeping", async () => {
+  const { codex, owner } = await startBus();
+  await codex.call("send_room_message", { room: "general", text: "hello" });
+  await codex.call("set_status", { status: "busy" });
+  await owner.call("mark_room_read", { room: "general" });
+  const first = await owner.call("list_activity", { limit: 1 });
+  const second = await owner.call("list_activity", { limit: 1, before: first.cursor });
+  expect([...first.events, ...second.events]).toMatchObject([
+    { type: "member.status_set", actor: "codex" },
+    { type: "room.posted", data: { room: "general" } },
+  ]);
+});

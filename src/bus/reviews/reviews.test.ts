@@ -1,0 +1,92 @@
+import { expect, test } from "vitest";
+import { HOUR } from "#kernel";
+import { startBus, texts } from "#test";
+
+const room = "general";
+const waitingFor = async (client) => (await client.call("needs_you")).reviews;
+
+test("a mention of a person waits for them until its task is done, and again if it is reopened", async () => {
+  const { codex, owner } = await startBus();
+  const [{ id }] = (await codex.call("send_room_message", { room, text: "@owner sign the release" })).tasks;
+  expect(await waitingFor(owner)).toMatchObject([{ id, kind: "task", title: "@owner sign the release", version: 1 }]);
+  expect(await waitingFor(codex)).toEqual([]);
+
+  await owner.call("decide_review", { id, version: 1, decision: "done", note: "signed" });
+  expect((await codex.call("get_task", { id })).task).toMatchObject({ status: "done", result: "signed" });
+  expect(await waitingFor(owner)).toEqual([]);
+  await codex.call("update_task", { id, status: "open" });
+  expect(await waitingFor(owner)).toMatchObject([{ id }]);
+  await owner.call("update_task", { id, assignee: "codex" });
+  expect(await waitingFor(owner)).toEqual([]);
+});
+
+test("a request to a person can be answered from the queue, and a bad decision leaves it waiting", async () => {
+  const { codex, owner } = await startBus();
+  await codex.call("send_message", { to: "owner", text: "for your information", kind: "note" });
+  const { message_id: id } = await codex.call("send_message", { to: "owner", text: "may I deploy?" });
+  expect(await owner.outcome("decide_review", { id, version: 1, decision: "approve" })).toBe("invalid");
+  expect(await owner.outcome("decide_review", { id, version: 1, decision: "reply" })).toBe("invalid");
+  expect(await waitingFor(owner)).toMatchObject([{ id, kind: "request" }]);
+
+  const yes = { id, version: 1, decision: "reply", note: "yes" };
+  await owner.call("decide_review", yes);
+  expect((await codex.call("read_inbox")).messages).toMatchObject([{ kind: "reply", text: "yes", via: "browser" }]);
+  expect(await owner.outcome("decide_review", yes)).toBe("conflict");
+});
+
+test("a request leaves the queue when it is answered in its thread, or expires", async () => {
+  const { codex, owner, advance } = await startBus();
+  const answered = await codex.call("send_message", { to: "owner", text: "one" });
+  await codex.call("send_message", { to: "owner", text: "two" });
+  await owner.call("reply", { message_id: answered.message_id, text: "yes" });
+  expect(await waitingFor(owner)).toMatchObject([{ title: "two" }]);
+  await advance(7 * HOUR);
+  expect(await waitingFor(owner)).toEqual([]);
+});
+
+test("the queue comes oldest first, in pages, and holds rooms that the administrator is not in", async () => {
+  const { codex, owner } = await startBus();
+  await codex.call("create_room", { name: "design" });
+  for (const body of ["1", "2", "3"])
+    await codex.call("post_result", { room: "design", kind: "text", payload: { body } });
+  const first = await owner.call("needs_you", { limit: 2 });
+  const second = await owner.call("needs_you", { since: first.reviews.at(-1).seq });
+  expect([first, second]).toMatchObject([
+    { reviews: [{ title: "1" }, { title: "2" }], more: true },
+    { reviews: [{ title: "3" }], more: false },
+  ]);
+});
+
+test("no operation or argument lets a worker approve its own plan or result, even with the owner's key", async () => {
+  const { codex, owner, admin, withToken, app } = await startBus();
+  const ownersKey = withToken((await admin("create_key", { agent: "owner", allow: ["codex"] })).token);
+  const wishes = {
+    status: "approved",
+    approved: true,
+    decision: "approve",
+    version: 1,
+    via: "browser",
+    text: "approved",
+  };
+  const tasks = [{ title: "a", assignee: "codex" }];
+  const { plan } = await codex.call("propose_plan", { ...wishes, room, title: "t", summary: "s", tasks });
+  const { result } = await codex.call("post_result", {
+    ...wishes,
+    room,
+    kind: "text",
+    payload: { ...wishes, body: "b" },
+  });
+
+  const writes = app.dispatcher.operations.filter(({ effect }) => effect !== "read");
+  for (const client of [codex, ownersKey.over("rest")]) {
+    for (const { id } of [plan, result]) {
+      const input = { ...wishes, id, room, plan_id: id, task_id: id, message_id: id };
+      await Promise.all(writes.map(({ name }) => client.attempt(name, input)));
+      expect((await client.send("POST", `/chat/api/reviews/${id}`, input)).status).toBe(401);
+    }
+  }
+  expect((await waitingFor(owner)).map(({ id }) => id)).toEqual([plan.id, result.id]);
+  expect((await owner.call("get_plan", { id: plan.id })).plan.status).toBe("pending");
+  expect((await owner.call("get_result", { id: result.id })).result.status).toBe("pending");
+  expect(texts(await codex.call("read_inbox"))).toEqual([]);
+});
