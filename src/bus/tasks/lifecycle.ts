@@ -1,3 +1,5 @@
+import { sendDirect } from "#bus/conversations";
+import { findMember } from "#bus/members";
 import { newId } from "#kernel";
 import { ADMINS, type Change, hook, memberTopic, roomTopic, serverState } from "#runtime";
 import { codeOf } from "./schema.ts";
@@ -104,6 +106,9 @@ function withFormer({ former_assignees }: TaskRow, name: string): string {
 async function dismiss(change: Change, task: TaskRow, member: string, seq: number) {
   if (task.room !== null || member === task.creator) return alert(change, task, member, "unassigned", seq);
   await change.db.deleteFrom("task_alerts").where("member", "=", member).where("task_id", "=", task.id).execute();
+  const to = member === change.actor.name ? undefined : await findMember(change.db, member);
+  const text = `${codeOf(task)} is no longer yours. Stop work on it.`;
+  if (to) await sendDirect(change, { to, kind: "note", text, subject: codeOf(task) });
 }
 
 /** Tells a task's assignee that something around it changed, though the task itself did not. */

@@ -114,7 +114,7 @@ test("a task is handed over to a member of its room, who is woken and starts it 
 test("an assignee hears when its task from a direct message is given to someone else", async () => {
   const { codex, claude, wokenBy, id } = await withTask("thread");
   const page = await wokenBy(claude, () => codex.call("update_task", { id, assignee: "grok" }));
-  expect(page.tasks).toMatchObject([{ id, assignee: "grok" }]);
+  expect(texts(page)).toEqual([expect.stringContaining("AB-101 is no longer yours")]);
 });
 
 test("list_my_tasks gives unfinished tasks first, filters by status, and comes in pages", async () => {
