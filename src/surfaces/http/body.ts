@@ -18,10 +18,13 @@ export const limitBody: MiddlewareHandler = (c, next) => {
   return Number(declared) > MAX_REQUEST_BYTES ? refuse() : next();
 };
 
+/** Strict, because a body in another encoding would be stored with its accents destroyed. */
+const utf8 = new TextDecoder("utf-8", { fatal: true });
+
 /** An empty body is no arguments. */
 export async function readJson(c: HttpContext): Promise<unknown> {
   try {
-    const text = await c.req.text();
+    const text = utf8.decode(await c.req.arrayBuffer());
     return text.trim() === "" ? undefined : JSON.parse(text);
   } catch {
     // The parser's own message quotes the body.
