@@ -29,11 +29,13 @@ function readEnvFile(file: string): SettingValues {
 function misreading(line: string): string | undefined {
   const name = /^\s*(?:export\s+|set\s+|\$env:)?(\w+)/i.exec(line)?.[1]?.toUpperCase() ?? "";
   if (!Object.hasOwn(SettingsSchema.shape, name)) return undefined;
-  const value = parse(line)[name];
-  if (value === undefined) return `should read ${name}=value`;
-  if (/^["'“”‘’„]/.test(value)) return `has a quote around ${name} that is curly or not closed. Use a pair of " or '`;
-  if (/^[^"'`#]*[^\s"'`#]#/.test(line))
-    return `has a # in ${name}, where a comment would start. Put the value in quotes`;
+  if (parse(line)[name] === undefined) return `should read ${name}=value`;
+
+  const written = line.replace(/^[^=:]*[=:]/, "");
+  if (/^\s*(["'`]).*\1\s*(#.*)?$/.test(written)) return undefined;
+  if (/^\s*["'“”‘’„]/.test(written))
+    return `has a quote that is curly or not closed. Put ${name}'s value between " and "`;
+  if (/^[^#]*(?<!\s)#/.test(written)) return `has a # that would start a comment. Put ${name}'s value in quotes`;
   return undefined;
 }
 
