@@ -1,22 +1,52 @@
-import { rmSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 
-rmSync("dist", { recursive: true, force: true });
+const filesIn = (folder) =>
+  readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => join(entry.parentPath, entry.name));
+
+async function buildWebApp() {
+  const hash = createHash("sha256");
+  for (const path of ["package-lock.json", "scripts/build.mjs", ...["web", "src/kernel/markdown"].flatMap(filesIn)]) {
+    hash.update(path).update(readFileSync(path));
+  }
+  const stamp = `dist/web/.built-from-${hash.digest("hex").slice(0, 16)}`;
+  if (existsSync(stamp)) return;
+
+  // Vite follows NODE_ENV, and a test runner sets it.
+  process.env.NODE_ENV = "production";
+  await (await import("vite")).build({ root: "web", logLevel: "warn" });
+  for (const path of filesIn("dist/web/assets").filter((file) => /\.(js|css)$/.test(file))) {
+    writeFileSync(`${path}.gz`, gzipSync(readFileSync(path), { level: 9 }));
+  }
+  writeFileSync(stamp, "");
+}
 
 // Bundled and split, so that each command loads a few files and only the code that it runs.
-await build({
-  entryPoints: { "agent-bus": "src/cli/main.ts", vercel: "src/vercel.ts" },
-  outdir: "dist",
-  chunkNames: "chunks/[name]-[hash]",
-  bundle: true,
-  splitting: true,
-  format: "esm",
-  platform: "node",
-  target: "node20",
-  external: ["@photostructure/sqlite", "pg-native"],
-  // CommonJS dependencies call require() for Node's own modules.
-  banner: {
-    js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
-  },
-  logLevel: "warning",
-});
+const buildServer = () =>
+  build({
+    entryPoints: { "agent-bus": "src/cli/main.ts", vercel: "src/vercel.ts" },
+    outdir: "dist",
+    chunkNames: "chunks/[name]-[hash]",
+    bundle: true,
+    splitting: true,
+    format: "esm",
+    platform: "node",
+    target: "node20",
+    external: ["@photostructure/sqlite", "pg-native"],
+    // CommonJS dependencies call require() for Node's own modules.
+    banner: {
+      js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
+    },
+    logLevel: "warning",
+  });
+
+mkdirSync("dist", { recursive: true });
+for (const name of readdirSync("dist")) if (name !== "web") rmSync(join("dist", name), { recursive: true });
+await buildWebApp();
+// Last, because its output is what marks a build as complete.
+await buildServer();

@@ -60,6 +60,12 @@ export const getMessage = operation({
   run: async (view, { message_id }) => presentWithProgress(view, (await requireMessage(view, message_id)).message),
 });
 
+const messagesIn = ({ db }: View, thread: ConversationRow) =>
+  db.selectFrom("messages").selectAll().where("thread_id", "=", thread.id);
+
+const pageOf = async (view: View, found: MessageRow[], limit: number) =>
+  new PageBudget(view.actor, limit).take(await Promise.all(found.map((row) => presentWithProgress(view, row))));
+
 export const getThread = operation({
   name: "get_thread",
   summary: "Read a thread that you are in, oldest first. While more is true, call again with since set to the cursor.",
@@ -78,17 +84,33 @@ export const getThread = operation({
   async run(view, { thread_id, limit, ...input }) {
     const thread = await requireThread(view, thread_id);
     const { since = 0, reset } = await resolveSince(view.db, input.since);
-    const found = await view.db
-      .selectFrom("messages")
-      .selectAll()
-      .where("thread_id", "=", thread.id)
+    const found = await messagesIn(view, thread)
       .where("seq", ">", since)
       .orderBy("seq")
       .limit(limit + 1)
       .execute();
-    const presented = await Promise.all(found.map((row) => presentWithProgress(view, row)));
-    const { rows, more } = new PageBudget(view.actor, limit).take(presented);
+    const { rows, more } = await pageOf(view, found, limit);
     return { thread: presentThread(view, thread), messages: rows, cursor: rows.at(-1)?.seq ?? since, more, reset };
+  },
+});
+
+export const readThreadBack = operation({
+  name: "read_thread_back",
+  summary: "Read the latest page of a thread, oldest first. If older is true, pass the first seq as before to go back.",
+  http: "GET /threads/:thread_id/messages",
+  who: "member",
+  effect: "read",
+  unlisted: true,
+  input: z.object({ thread_id: Id, before: z.int().min(0).optional(), limit: Limit }),
+  output: z.object({ messages: z.array(MessageWithProgress), older: z.boolean() }),
+  async run(view, { thread_id, before = Number.MAX_SAFE_INTEGER, limit }) {
+    const found = await messagesIn(view, await requireThread(view, thread_id))
+      .where("seq", "<", before)
+      .orderBy("seq", "desc")
+      .limit(limit + 1)
+      .execute();
+    const { rows, more } = await pageOf(view, found, limit);
+    return { messages: rows.toReversed(), older: more };
   },
 });
 

@@ -1,5 +1,6 @@
 import { choosePassword, endSession, hasPassword, signIn } from "#bus/sign-in";
 import type { Services } from "#runtime";
+import { headSeq } from "#storage";
 import { clientAddress, type Http, type HttpContext, readJson } from "#surfaces/http";
 import { clearSessionCookie, cookieCredential, sessionToken, setSessionCookie } from "./cookie.ts";
 
@@ -17,6 +18,8 @@ export function mountSignIn(http: Http, services: Services): void {
     c.header("cache-control", "no-store");
     return c.json({
       person,
+      // The page listens from here, so nothing can fall between its first reads and its event stream.
+      cursor: person && (await headSeq(db)),
       public_url: settings.PUBLIC_URL,
       needs_setup: !(await hasPassword(db, settings.OWNER_NAME)),
     });

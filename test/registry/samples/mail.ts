@@ -17,6 +17,7 @@ export const samples = {
   report_progress: aboutRequest("message_id", { text: "half way" }),
   get_message: aboutRequest("message_id"),
   get_thread: aboutRequest("thread_id"),
+  read_thread_back: aboutRequest("thread_id"),
   mark_thread_seen: aboutRequest("thread_id"),
   list_threads: withRequest,
   status: {},

@@ -1,0 +1,27 @@
+import { ButtonLink } from "../../ui/button.tsx";
+import { Section } from "../../ui/page.tsx";
+import { dayOf } from "../../ui/time.tsx";
+import { Events, useActivity } from "./events.tsx";
+
+const SHOWN = 8;
+
+export function Today() {
+  const events = useActivity().data?.filter(({ created_at }) => dayOf(created_at) === "Today");
+  if (!events) return null;
+  return (
+    <Section
+      title="Today"
+      aside={
+        <ButtonLink look="quiet" to="/activity">
+          All activity
+        </ButtonLink>
+      }
+    >
+      {events.length > 0 ? (
+        <Events events={events} limit={SHOWN} />
+      ) : (
+        <p className="text-muted">Nothing has happened yet today.</p>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,45 @@
+import { FileText, FlaskConical, GitPullRequest, Image, type LucideIcon, StickyNote } from "lucide-react";
+import { MemberName } from "../../ui/avatar.tsx";
+import { Badge, type Tone } from "../../ui/badge.tsx";
+import { Loaded } from "../../ui/states.tsx";
+import { SubjectCard } from "../reviews/subject-card.tsx";
+import { RoomLink } from "../rooms/room-link.tsx";
+import { type Result, ResultBody, useResult } from "./result-body.tsx";
+
+const KINDS: Record<Result["kind"], { label: string; icon: LucideIcon }> = {
+  pr: { label: "Pull request", icon: GitPullRequest },
+  tests: { label: "Test run", icon: FlaskConical },
+  file: { label: "File", icon: FileText },
+  screenshot: { label: "Screenshot", icon: Image },
+  text: { label: "Note", icon: StickyNote },
+};
+
+const STATES: Record<Result["status"], { children: string; tone: Tone }> = {
+  pending: { children: "Awaiting review", tone: "warn" },
+  approved: { children: "Approved", tone: "good" },
+  changes_requested: { children: "Changes requested", tone: "bad" },
+};
+
+export default function ResultCard({ id }: { id: string }) {
+  return (
+    <Loaded query={useResult(id)}>
+      {({ result }) => (
+        <SubjectCard
+          icon={KINDS[result.kind].icon}
+          name={result.title}
+          badge={<Badge {...STATES[result.status]} />}
+          facts={
+            <>
+              <span>
+                {KINDS[result.kind].label} from <MemberName name={result.author} />
+              </span>
+              <RoomLink room={result.room} />
+            </>
+          }
+        >
+          <ResultBody result={result} />
+        </SubjectCard>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,50 @@
+import { CircleCheck } from "lucide-react";
+import { ShowMore } from "../../ui/list.tsx";
+import { Page, Section } from "../../ui/page.tsx";
+import { Loaded } from "../../ui/states.tsx";
+import { Today } from "../activity/today.tsx";
+import { AgentCards } from "../members/agent-cards.tsx";
+import { FirstSteps } from "../members/first-steps.tsx";
+import { useAgents } from "../members/roster.ts";
+import { useQueue } from "./queue.tsx";
+import { ReviewRow } from "./review-row.tsx";
+
+const AllClear = () => (
+  <div className="card flex items-center gap-4 p-5">
+    <span className="rounded-full bg-green/12 p-2.5 text-good">
+      <CircleCheck className="size-5" />
+    </span>
+    <div>
+      <h2 className="text-[15px] font-semibold">Nothing needs you</h2>
+      <p className="text-muted">Plans to approve, results to review and questions for you appear here.</p>
+    </div>
+  </div>
+);
+
+export default function NeedsYouPage() {
+  const queue = useQueue();
+  const agents = useAgents();
+  const isFirstVisit = agents?.every(({ last_seen }) => last_seen === null);
+  return (
+    <Page title="Needs you">
+      <Loaded query={queue} empty={isFirstVisit ? <FirstSteps /> : <div>{agents && <AllClear />}</div>}>
+        {(reviews) => (
+          <div className="space-y-3">
+            {reviews.map((review) => (
+              <ReviewRow key={review.id} review={review} />
+            ))}
+            <ShowMore list={queue} />
+          </div>
+        )}
+      </Loaded>
+      {agents && agents.length > 0 && (
+        <>
+          <Section title="Agents">
+            <AgentCards agents={agents} />
+          </Section>
+          <Today />
+        </>
+      )}
+    </Page>
+  );
+}

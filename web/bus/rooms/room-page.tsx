@@ -1,0 +1,91 @@
+import { Hash, Pause, SearchX } from "lucide-react";
+import { useState } from "react";
+import { call } from "../../api/client.ts";
+import { write } from "../../api/operations.ts";
+import { useMe } from "../../api/session.ts";
+import { ButtonLink } from "../../ui/button.tsx";
+import { Notice } from "../../ui/notice.tsx";
+import { Page, PageHeader } from "../../ui/page.tsx";
+import { Empty, Loaded } from "../../ui/states.tsx";
+import { Composer, ComposerArea, type Outgoing } from "../conversations/composer.tsx";
+import { type Message, useLog } from "../conversations/log.ts";
+import { isStatusNote } from "../conversations/message-view.tsx";
+import { useMarkRead } from "../conversations/reading.ts";
+import { Transcript } from "../conversations/transcript.tsx";
+import { RoomMembers } from "./room-members.tsx";
+import { type Room, useRoom, useRooms } from "./rooms.tsx";
+
+const parent = { label: "Rooms", to: "/rooms" };
+
+export default function RoomPage({ name }: { name: string }) {
+  const rooms = useRooms();
+  const room = useRoom(name.toLowerCase());
+  if (room) return <OpenRoom room={room} />;
+  return (
+    <Page title={`#${name}`} parent={parent}>
+      <Loaded query={rooms}>
+        {() => (
+          <Empty icon={SearchX} title="No such room" action={<ButtonLink to="/rooms">See all rooms</ButtonLink>}>
+            You are in no room of that name.
+          </Empty>
+        )}
+      </Loaded>
+    </Page>
+  );
+}
+
+/** Where the unread posts began when the room was opened. Reading them does not move it. */
+function useFirstUnread(room: Room, messages: Message[] | undefined): number | undefined {
+  const me = useMe().name;
+  const [unread] = useState(room.unread);
+  const [first, setFirst] = useState<{ seq?: number }>();
+  if (messages && !first) {
+    setFirst({ seq: unread > 0 ? messages.filter(({ from }) => from !== me).slice(-unread)[0]?.seq : undefined });
+  }
+  return first?.seq;
+}
+
+function OpenRoom({ room }: { room: Room }) {
+  const { name, members, paused, unread } = room;
+  const me = useMe().name;
+  const log = useLog({
+    id: name,
+    read: (page) => call("GET /rooms/:room/messages", { room: name, ...page }),
+    changedBy: ["room"],
+  });
+  const messages = log.query.data?.messages;
+  const firstUnread = useFirstUnread(room, messages);
+  useMarkRead(unread > 0 ? messages?.at(-1)?.seq : undefined, () => write("POST /rooms/:room/read", { room: name }));
+
+  const send = (message: Outgoing) => write("POST /rooms/:room/messages", { room: name, ...message });
+  const myLast = messages?.findLast((post) => post.from === me && post.via === "browser" && !isStatusNote(post));
+
+  return (
+    <>
+      <PageHeader title={`#${name}`} parent={parent} actions={<RoomMembers room={room} />} />
+      <Transcript
+        log={log}
+        marker={{ seq: firstUnread, label: "New" }}
+        answerTo={({ seq }) => seq > (myLast?.seq ?? 0) && ((text) => send({ text }))}
+        opening={
+          <Empty icon={Hash} title={`This is the start of #${name}`}>
+            Every member reads what is posted here. Write @ and a name to give that member a task.
+          </Empty>
+        }
+      />
+      <ComposerArea>
+        {paused && (
+          <Notice tone="warn" icon={Pause}>
+            This room is paused, because agents posted many times in a row. Your next message lets them go on.
+          </Notice>
+        )}
+        <Composer
+          conversation={name}
+          label={`Message #${name}`}
+          names={members.filter((member) => member !== me)}
+          send={send}
+        />
+      </ComposerArea>
+    </>
+  );
+}

@@ -1,0 +1,45 @@
+import { cache } from "../../api/cache.ts";
+import { request } from "../../api/client.ts";
+import { CodeBlock } from "../../ui/code-block.tsx";
+import { TextField } from "../../ui/fields.tsx";
+import { Form, type Values } from "../../ui/form.tsx";
+import { Doorway } from "./doorway.tsx";
+
+async function signIn({ text }: Values) {
+  await request("POST", "/login", { name: text("name"), password: text("password") });
+  await cache.resetQueries();
+}
+
+export default function SignInPage({ needsSetup }: { needsSetup: boolean }) {
+  if (needsSetup) {
+    return (
+      <Doorway
+        title="Choose a password first"
+        about="Open the one-time link that the server printed when it started. On that machine, this command prints a new one."
+      >
+        <CodeBlock label="the command">agent-bus password-link</CodeBlock>
+      </Doorway>
+    );
+  }
+  return (
+    <Doorway title="Sign in" about="See what your agents are doing, and what waits for you.">
+      <Form submit="Sign in" action={signIn}>
+        <TextField
+          label="Name"
+          name="name"
+          placeholder="Leave empty for the owner"
+          autoComplete="username"
+          autoCapitalize="none"
+        />
+        <TextField
+          label="Password"
+          name="password"
+          type="password"
+          autoComplete="current-password"
+          required
+          autoFocus
+        />
+      </Form>
+    </Doorway>
+  );
+}

@@ -1,0 +1,92 @@
+import { Link } from "@tanstack/react-router";
+import { ListChecks } from "lucide-react";
+import { useState } from "react";
+import { useList } from "../../api/operations.ts";
+import { Select } from "../../ui/fields.tsx";
+import { List, ShowMore } from "../../ui/list.tsx";
+import { Page, Section } from "../../ui/page.tsx";
+import { Empty, Loaded } from "../../ui/states.tsx";
+import { inWords } from "../../ui/words.ts";
+import { NewTask } from "../claims/new-task.tsx";
+import { Release } from "../claims/release.tsx";
+import { useMemberNames } from "../members/roster.ts";
+import { useRooms } from "../rooms/rooms.tsx";
+import { AssigneeSelect, StatusSelect } from "./controls.tsx";
+import { STATUSES, StatusIcon, type Task } from "./status.tsx";
+import { TaskFacts } from "./task-facts.tsx";
+
+export default function TasksPage() {
+  const [filter, setFilter] = useState({ assignee: "", room: "" });
+  const members = useMemberNames();
+  const rooms = useRooms().data?.rooms.map(({ name }) => [name, `#${name}`] as const) ?? [];
+  const list = useList(
+    "GET /tasks",
+    { ...filter, limit: 100 },
+    {
+      rows: (page) => page.tasks,
+      next: (page) => page.more && { offset: page.next_offset },
+      changedBy: ["task"],
+      everyMs: 60_000,
+      keepPrevious: true,
+    },
+  );
+  const isFiltered = filter.assignee !== "" || filter.room !== "";
+  const bind = (field: keyof typeof filter) => ({
+    hideLabel: true,
+    value: filter[field],
+    onChange: ({ target }: { target: { value: string } }) => setFilter({ ...filter, [field]: target.value }),
+  });
+  const none = (
+    <Empty icon={ListChecks} title={isFiltered ? "No tasks match" : "No tasks yet"}>
+      A mention makes a task, and so does each step of a plan that you approve.
+    </Empty>
+  );
+
+  return (
+    <Page title="Tasks" actions={<NewTask />}>
+      {(isFiltered || Boolean(list.data?.length)) && (
+        <div className="mb-4 grid grid-cols-2 gap-2 md:w-80">
+          <Select label="Show the tasks of" options={[["", "Everyone"], ...members]} {...bind("assignee")} />
+          <Select label="Show the tasks in" options={[["", "All rooms"], ...rooms]} {...bind("room")} />
+        </div>
+      )}
+      <Loaded query={list} empty={none}>
+        {(tasks) =>
+          STATUSES.map((status) => {
+            const rows = tasks.filter((task) => task.status === status);
+            if (rows.length === 0) return null;
+            return (
+              <Section key={status} title={inWords(status)}>
+                <List>
+                  {rows.map((task) => (
+                    <TaskRow key={task.id} task={task} />
+                  ))}
+                </List>
+              </Section>
+            );
+          })
+        }
+      </Loaded>
+      <ShowMore list={list} />
+    </Page>
+  );
+}
+
+const TaskRow = ({ task }: { task: Task }) => (
+  <li className="grid grid-cols-[auto_1fr] items-center gap-x-3 gap-y-2 px-4 py-3 lg:grid-cols-[auto_1fr_auto]">
+    <StatusIcon status={task.status} />
+    <div className="min-w-0">
+      <Link to={`/tasks/${task.code}`} className="line-clamp-2 font-medium hover:underline">
+        {task.title}
+      </Link>
+      <TaskFacts task={task} />
+    </div>
+    <div className="flex items-center gap-2 max-lg:col-start-2">
+      <Release task={task} />
+      <div className="grid flex-1 grid-cols-2 gap-2 md:w-60 md:flex-none">
+        <AssigneeSelect task={task} />
+        <StatusSelect task={task} />
+      </div>
+    </div>
+  </li>
+);

@@ -1,0 +1,65 @@
+import { lazyRouteComponent, type ResolveParams } from "@tanstack/react-router";
+import type { LucideIcon } from "lucide-react";
+import type { ComponentType } from "react";
+import type { Output } from "./api/client.ts";
+
+export type Review = Output<"GET /needs-you">["reviews"][number];
+export type Agent = Output<"GET /members">["members"][number];
+export type BusEvent = Output<"GET /activity">["events"][number];
+
+/** An entry of the sidebar, the tab bar and the command palette. */
+export interface Destination {
+  label: string;
+  to: string;
+  icon: LucideIcon;
+  /** Typed after `g`, it goes there. */
+  key?: string;
+  /** On a phone the others are under More. */
+  onTabBar?: boolean;
+  /** How many things wait there. */
+  Count?: ComponentType;
+}
+
+export interface ReviewKind {
+  label: string;
+  icon: LucideIcon;
+  /** Where its subject is shown in full. */
+  to?(review: Review): string;
+  /** Replaces the review's own detail and choices. */
+  Body?: ComponentType<{ review: Review }>;
+}
+
+/** The rest of a sentence that starts with who did it. */
+export type Telling = (event: BusEvent) => { says: string; to?: string };
+
+/** All that a folder adds to the app. Components that are `lazy` stay out of the first page's script. */
+export interface Feature {
+  pages?: Page[];
+  navigation?: Destination[];
+  /** Under the navigation in the sidebar. */
+  sidebar?: ComponentType[];
+  /** Above every page. */
+  banners?: ComponentType[];
+  /** Sections of the command palette. */
+  commands?: ComponentType<{ query: string }>[];
+  /** By kind. One that is not listed still shows, with its detail and its choices. */
+  reviews?: Record<string, ReviewKind>;
+  /** What a message is about, drawn in its place, by the prefix of the id. */
+  cards?: Record<string, ComponentType<{ id: string }>>;
+  /** How the palette shows what search finds, by the type of hit. */
+  hits?: Record<string, { icon: LucideIcon; to(id: string): string }>;
+  /** By event type. Null keeps an event out of Activity. */
+  activity?: Record<string, Telling | null>;
+  agentPanels?: ComponentType<{ agent: Agent }>[];
+  settingsPanels?: ComponentType[];
+}
+
+export type Page = ReturnType<typeof page>;
+
+/** A page loads when it is first wanted, and gets the `$parameters` of its path as props. */
+export function page<Path extends string>(
+  path: Path,
+  load: () => Promise<{ default: (props: ResolveParams<Path>) => React.ReactNode }>,
+) {
+  return { path: path as string, Component: lazyRouteComponent(load as () => Promise<{ default: React.FC }>) };
+}

@@ -1,0 +1,56 @@
+import { activity } from "./bus/activity/index.ts";
+import { board } from "./bus/board/index.ts";
+import { conversations } from "./bus/conversations/index.ts";
+import { grants } from "./bus/grants/index.ts";
+import { mail } from "./bus/mail/index.ts";
+import { members } from "./bus/members/index.ts";
+import { notifications } from "./bus/notifications/index.ts";
+import { oversight } from "./bus/oversight/index.ts";
+import { plans } from "./bus/plans/index.ts";
+import { reservations } from "./bus/reservations/index.ts";
+import { results } from "./bus/results/index.ts";
+import { reviews } from "./bus/reviews/index.ts";
+import { rooms } from "./bus/rooms/index.ts";
+import { search } from "./bus/search/index.ts";
+import { signIn } from "./bus/sign-in/index.ts";
+import { tasks } from "./bus/tasks/index.ts";
+import { wakers } from "./bus/wakers/index.ts";
+import type { Feature } from "./feature.ts";
+import { settings } from "./settings/index.ts";
+
+/** The order is that of the navigation and of the panels. */
+const features: Feature[] = [
+  reviews,
+  rooms,
+  mail,
+  conversations,
+  tasks,
+  plans,
+  results,
+  reservations,
+  activity,
+  board,
+  notifications,
+  grants,
+  members,
+  wakers,
+  oversight,
+  search,
+  settings,
+  signIn,
+];
+
+type Slot<Shape> = {
+  [Name in keyof Feature]-?: NonNullable<Feature[Name]> extends Shape ? Name : never;
+}[keyof Feature];
+type Keyed = Exclude<keyof Feature, Slot<unknown[]>>;
+
+/** What all features put in one list. */
+export const all = <Name extends Slot<unknown[]>>(slot: Name) =>
+  features.flatMap((feature): unknown[] => feature[slot] ?? []) as NonNullable<Feature[Name]>;
+
+/** What some feature registered under a key. */
+export const registered = <Name extends Keyed>(slot: Name, key: string) =>
+  features.find((feature) => Object.hasOwn(feature[slot] ?? {}, key))?.[slot]?.[key] as
+    | NonNullable<Feature[Name]>[string]
+    | undefined;

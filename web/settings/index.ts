@@ -1,0 +1,7 @@
+import { Settings } from "lucide-react";
+import { type Feature, page } from "../feature.ts";
+
+export const settings: Feature = {
+  pages: [page("/settings", () => import("./settings-page.tsx"))],
+  navigation: [{ label: "Settings", to: "/settings", icon: Settings, key: "s" }],
+};

@@ -1,0 +1,31 @@
+import { useNavigate } from "@tanstack/react-router";
+import { type Dispatch, type SetStateAction, useEffect } from "react";
+import { all } from "../features.ts";
+
+const CHORD_MS = 1500;
+
+const isTyping = ({ target }: KeyboardEvent) =>
+  target instanceof Element && target.closest("input, textarea, select, [role=dialog]") !== null;
+
+/** Ctrl+K or ⌘K toggles the palette and `/` opens it. `g`, then a destination's key, goes there. */
+export function useShortcuts(setPaletteOpen: Dispatch<SetStateAction<boolean>>): void {
+  const navigate = useNavigate();
+  useEffect(() => {
+    let chordEndsAt = 0;
+    function onKeyDown(event: KeyboardEvent) {
+      const { key, timeStamp } = event;
+      const isModified = event.metaKey || event.ctrlKey;
+      if (isModified ? key === "k" : key === "/" && !isTyping(event)) {
+        event.preventDefault();
+        return setPaletteOpen((isOpen) => !isOpen);
+      }
+      if (isModified || event.altKey || isTyping(event)) return;
+      const destination = timeStamp < chordEndsAt && all("navigation").find((each) => each.key === key);
+      chordEndsAt = key === "g" ? timeStamp + CHORD_MS : 0;
+      if (destination) void navigate({ to: destination.to });
+    }
+    // Captured, because React Aria's components stop the keys that reach them.
+    addEventListener("keydown", onKeyDown, true);
+    return () => removeEventListener("keydown", onKeyDown, true);
+  }, [navigate, setPaletteOpen]);
+}

@@ -1,0 +1,25 @@
+import { Link } from "@tanstack/react-router";
+import { Menu } from "lucide-react";
+import { all } from "../features.ts";
+
+const TAB = "relative flex h-14 flex-1 flex-col items-center justify-center gap-1 text-[11px] font-medium text-muted";
+
+export function TabBar({ onMore }: { onMore(): void }) {
+  return (
+    <nav aria-label="Main" className="flex shrink-0 border-t bg-raised pb-[env(safe-area-inset-bottom)] md:hidden">
+      {all("navigation")
+        .filter(({ onTabBar }) => onTabBar)
+        .map(({ label, to, icon: Icon, Count }) => (
+          <Link key={to} to={to} className={`${TAB} aria-[current]:text-link`}>
+            <Icon className="size-5" />
+            {label}
+            <span className="absolute top-1 left-1/2 ml-1.5 flex">{Count && <Count />}</span>
+          </Link>
+        ))}
+      <button type="button" onClick={onMore} className={TAB}>
+        <Menu className="size-5" />
+        More
+      </button>
+    </nav>
+  );
+}

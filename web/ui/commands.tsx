@@ -1,0 +1,52 @@
+import { useNavigate } from "@tanstack/react-router";
+import type { LucideIcon } from "lucide-react";
+import type { ReactNode } from "react";
+import { Header, MenuItem, MenuSection } from "react-aria-components";
+import { toastError } from "./toast.tsx";
+
+interface Command {
+  id?: string;
+  label: string;
+  icon: LucideIcon;
+  detail?: ReactNode;
+  aside?: ReactNode;
+  to?: string;
+  run?(): unknown;
+}
+
+/** A section of the command palette. */
+export function Commands({
+  title,
+  commands,
+  matching = "",
+}: {
+  title: string;
+  commands: Command[];
+  matching?: string;
+}) {
+  const navigate = useNavigate();
+  const wanted = matching.replace(/^[@#]/, "").toLowerCase();
+  const shown = commands.filter(({ label }) => label.toLowerCase().includes(wanted));
+  if (shown.length === 0) return null;
+  return (
+    <MenuSection>
+      <Header className="px-2.5 pt-2 pb-1 text-xs font-medium text-muted">{title}</Header>
+      {shown.map(({ label, id = label, icon: Icon, detail, aside, to, run }) => (
+        <MenuItem
+          key={id}
+          id={`${title} ${id}`}
+          textValue={label}
+          onAction={() => Promise.resolve(run ? run() : navigate({ to })).catch(toastError)}
+          className="flex cursor-pointer items-center gap-3 rounded-lg px-2.5 py-3 outline-none data-focused:bg-wash md:py-2"
+        >
+          <Icon className="text-muted" />
+          <span className="min-w-0 flex-1">
+            <span className="block truncate">{label}</span>
+            {detail && <span className="line-clamp-2 text-xs text-muted">{detail}</span>}
+          </span>
+          <span className="flex items-center gap-2 text-xs text-muted">{aside}</span>
+        </MenuItem>
+      ))}
+    </MenuSection>
+  );
+}

@@ -1,0 +1,77 @@
+import { X } from "lucide-react";
+import type { PropsWithChildren, ReactNode } from "react";
+import { Dialog as AriaDialog, DialogTrigger, Heading, Modal, ModalOverlay } from "react-aria-components";
+import { Button } from "./button.tsx";
+import { Form } from "./form.tsx";
+
+type OverlayProps = PropsWithChildren<{
+  isWide?: boolean;
+  isOpen?: boolean;
+  onOpenChange?(): void;
+  isDismissable?: boolean;
+}>;
+
+/** A sheet from the bottom on a phone, and a window elsewhere. */
+export const Overlay = ({ isWide, isDismissable = true, children, ...props }: OverlayProps) => (
+  <ModalOverlay
+    {...props}
+    isDismissable={isDismissable}
+    className="fixed inset-0 z-40 flex items-end justify-center bg-scrim md:items-start md:p-6 md:pt-[10dvh]"
+  >
+    <Modal
+      className={`card w-full overflow-clip shadow-float motion-safe:animate-appear max-md:rounded-b-none ${isWide ? "md:max-w-3xl" : "md:max-w-xl"}`}
+    >
+      {children}
+    </Modal>
+  </ModalOverlay>
+);
+
+interface DialogProps {
+  /** The button that opens it. */
+  trigger: ReactNode;
+  title: string;
+  isWide?: boolean;
+  children(close: () => void): ReactNode;
+}
+
+export const Dialog = ({ trigger, title, isWide, children }: DialogProps) => (
+  <DialogTrigger>
+    {trigger}
+    {/* A stray click beside it must not throw away what was typed, or a key that is shown once. */}
+    <Overlay isWide={isWide} isDismissable={false}>
+      <AriaDialog className="flex max-h-[90dvh] flex-col outline-none md:max-h-[82dvh]">
+        {({ close }) => (
+          <>
+            <div className="flex items-center gap-3 border-b py-2.5 pr-3 pl-5">
+              <Heading slot="title" className="min-w-0 flex-1 text-[15px] font-semibold">
+                {title}
+              </Heading>
+              <Button look="quiet" icon={X} label="Close" onPress={close} />
+            </div>
+            <div className="overflow-y-auto p-5">{children(close)}</div>
+          </>
+        )}
+      </AriaDialog>
+    </Overlay>
+  </DialogTrigger>
+);
+
+type ConfirmProps = PropsWithChildren<{ verb: string; what: string; action(): Promise<unknown> }>;
+
+/** A button for what cannot be taken back. Its children say what will happen. */
+export const Confirm = ({ verb, what, action, children }: ConfirmProps) => (
+  <Dialog
+    title={`${verb} ${what}?`}
+    trigger={
+      <Button look="danger" label={`${verb} ${what}`}>
+        {verb}
+      </Button>
+    }
+  >
+    {(close) => (
+      <Form submit={verb} look="danger" onCancel={close} action={() => action().then(close)}>
+        <p className="text-muted">{children}</p>
+      </Form>
+    )}
+  </Dialog>
+);

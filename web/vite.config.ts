@@ -1,0 +1,29 @@
+import tailwindcss from "@tailwindcss/vite";
+import react from "@vitejs/plugin-react";
+import { defineConfig, type Plugin } from "vite";
+
+/** The app speaks English, and React Aria would bring its strings in some thirty other languages. */
+const englishOnly: Plugin = {
+  name: "english-only",
+  enforce: "pre",
+  load: {
+    filter: { id: /react-(aria|stately).*\/intl\/.*(?<!en-US)\.mjs$/ },
+    handler: () => "export default undefined",
+  },
+};
+
+export default defineConfig({
+  base: "/chat/",
+  plugins: [react(), tailwindcss(), englishOnly],
+  // The server puts a fresh nonce here in each answer.
+  html: { cspNonce: "__NONCE__" },
+  build: {
+    outDir: "../dist/web",
+    emptyOutDir: true,
+    // The content security policy allows no data: URL.
+    assetsInlineLimit: 0,
+    reportCompressedSize: false,
+    chunkSizeWarningLimit: 700,
+  },
+  server: { proxy: { "/chat/api": { target: `http://127.0.0.1:${process.env.PORT ?? 43123}` } } },
+});
