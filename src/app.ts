@@ -21,7 +21,7 @@ import { tasks } from "#bus/tasks";
 import { upkeep } from "#bus/upkeep";
 import { wakers } from "#bus/wakers";
 import { type Clock, type Credential, SERVER, type Settings } from "#kernel";
-import { createLog, type Log, type Network, type Runtime, startRuntime } from "#runtime";
+import { createLog, type Feature, type Log, type Network, type Runtime, startRuntime } from "#runtime";
 import { collection, items, type Kind, searchSourceOf } from "#workspace/items";
 import { terms } from "#workspace/terms";
 
@@ -56,6 +56,8 @@ const createFeatures = () =>
     items(KINDS),
     ...ITEM_FEATURES,
   ] as const;
+
+export const allOperations = () => createFeatures().flatMap((feature: Feature) => feature.operations ?? []);
 
 type OperationsOf<F> = F extends { operations: readonly (infer Each)[] } ? Each : never;
 /** Every operation, with its exact types. Clients are typed from this. */
