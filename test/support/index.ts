@@ -2,6 +2,7 @@ export * from "./bus.ts";
 export * from "./cli.ts";
 export * from "./client.ts";
 export * from "./locations.ts";
+export * from "./machine.ts";
 export * from "./needs.ts";
 export * from "./oauth.ts";
 export * from "./resources.ts";

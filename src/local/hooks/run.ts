@@ -66,8 +66,9 @@ async function stop(call: Call) {
 
 /** Claude Code runs this one in the background. */
 async function wait({ connection: { agent }, window, timeout }: Call) {
-  // Other programs read Claude Code's settings too, and would stand still for as long as this hook runs.
-  if (!process.env.CLAUDE_CODE_ENTRYPOINT) return;
+  // `claude -p` puts off its exit for a background hook. Other programs that read these settings would stand still.
+  const entry = process.env.CLAUDE_CODE_ENTRYPOINT;
+  if (entry === undefined || entry.startsWith("sdk-")) return;
   const rewake = (text: string) => {
     console.error(text);
     process.exitCode = REWAKE;
