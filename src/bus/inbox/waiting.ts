@@ -33,7 +33,7 @@ export async function readWhenReady<Page extends News>(session: Session, reading
       // Mail is taken in the commit that stores it, which spares the waiter a second trip to the disk.
       let taking: Promise<Look<Page>> | undefined;
       const outcome = await subscription.next(endsAt - performance.now(), (event) => {
-        if (!reading.peek && isMailFor(event, actor.name)) taking = take(session, reading);
+        if (!reading.peek && !mayBeRevoked && isMailFor(event, actor.name)) taking = take(session, reading);
         return taking !== undefined;
       });
       const taken = await taking;

@@ -75,6 +75,13 @@ test("a body is read as curl and Windows send it: under any content type, and af
   expect(texts(await bus.claude.call("read_inbox"))).toEqual(["caf\u00e9"]);
 });
 
+test("a HEAD request marks no mail as seen", async () => {
+  const { codex, claude } = await startBus();
+  await codex.call("send_message", { to: "claude", text: "ping" });
+  await claude.send("HEAD", "/api/inbox");
+  expect((await claude.call("read_inbox")).messages).toMatchObject([{ new: true }]);
+});
+
 test("/health is open, and says nothing more than that all is well", async () => {
   const { url } = await startBus();
   expect(await (await fetch(`${url}/health`)).json()).toEqual({ ok: true, service: "agent-bus", database: "up" });

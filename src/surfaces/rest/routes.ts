@@ -23,13 +23,16 @@ function withClearing({ input }: Operation, given: Record<string, unknown>) {
   return { ...given, clear: clear.items.enum.filter((field) => given[field] === null || given[field] === "") };
 }
 
+/** Hono would run the GET and drop its body, so a HEAD of the inbox would mark mail as seen that nobody saw. */
+const isHead = (c: HttpContext) => c.req.method === "HEAD";
+
 /** Gives every operation its route. */
 export function mountOperations(
   http: Http,
   { dispatcher, services }: Runtime,
   { prefix, surface, credentialOf }: Mounting,
 ): void {
-  http.get(`${prefix}/events`, (c) => streamEvents(c, services, () => credentialOf(c)));
+  http.get(`${prefix}/events`, (c) => (isHead(c) ? c.notFound() : streamEvents(c, services, () => credentialOf(c))));
 
   // `/tasks/mine` must be tried before `/tasks/:id`.
   const fixedPathsFirst = dispatcher.operations.toSorted((a, b) => a.http.split(":").length - b.http.split(":").length);
@@ -38,6 +41,7 @@ export function mountOperations(
     const { name, http: route, creates } = operation;
     const { method, path } = splitRoute(route);
     http.on(method === "PATCH" ? [method, "PUT"] : [method], prefix + path, async (c) => {
+      if (isHead(c)) return c.notFound();
       const credential = await credentialOf(c);
       const input = withClearing(operation, await argumentsOf(c));
       const result = await dispatcher.call({ name, credential, input, surface, hangUp: () => c.req.raw.signal });
