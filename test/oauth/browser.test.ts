@@ -76,6 +76,21 @@ browserSuite("the consent page", () => {
     expect(await holderOf(bus, await client.redeem((await arrivalAt(page, last)).get("code")))).toBe("dot");
   });
 
+  test("a second click while the first is on its way does not send the code again", async () => {
+    const [bus, app] = [await startOAuthBus(), await standIn()];
+    const client = await registeredClient(bus, `${app.url}/callback`);
+    const page = await openPage(bus, client.authorizeUrl(), { as: null });
+    await page.getByLabel("Pairing code").fill(await pairingCode(bus));
+    const stopped = await page.evaluate(() => {
+      const seen = [];
+      addEventListener("submit", (event) => seen.push(event.defaultPrevented));
+      for (let click = 0; click < 2; click++) document.querySelector("button").click();
+      return seen;
+    });
+    expect(stopped).toEqual([false, true]);
+    expect((await arrivalAt(page, app)).has("code")).toBe(true);
+  });
+
   test("an administrator chooses an agent, is asked again the next time, and can cancel", async () => {
     const [bus, app] = [await startOAuthBus(), await standIn()];
     const client = await registeredClient(bus, `${app.url}/callback`);

@@ -1,5 +1,4 @@
-import type { Db } from "#storage";
-import { oauthAgents } from "./agents.ts";
+import { type Db, prepared } from "#storage";
 import { type ClientRow, findStoredClient, publicClient, wordsIn } from "./store.ts";
 
 export const BUILT_IN_CLIENT_ID = "agent-bus";
@@ -9,12 +8,19 @@ export const staticClient = (id: string, redirectUris: string[], agents: string[
   agents: [...new Set(agents)].join(" "),
 });
 
+const claudeAgents = prepared((db) =>
+  db
+    .selectFrom("members")
+    .select("name")
+    .where("type", "in", ["duet", "claude-cloud"])
+    .where("revoked_at", "is", null)
+    .orderBy("type", "desc")
+    .orderBy("name"),
+);
+
 /** For claude.ai's "use your own OAuth client". It serves every agent there, until a stored client takes its id. */
 export async function builtInClient(db: Db): Promise<ClientRow> {
-  const agents = await oauthAgents(db);
-  const names = ["duet", "claude-cloud"].flatMap((type) =>
-    agents.filter((agent) => agent.type === type).map(({ name }) => name),
-  );
+  const names = (await claudeAgents(db, {})).map(({ name }) => name);
   return staticClient(BUILT_IN_CLIENT_ID, ["https://claude.ai/api/mcp/auth_callback"], names, 0);
 }
 

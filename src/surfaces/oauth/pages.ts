@@ -5,11 +5,18 @@ import { isLoopback } from "#kernel";
 import type { Refusal } from "./exchange.ts";
 import { ICON, STYLE } from "./style.ts";
 
-// Every value goes through the `html` tag, which escapes it. The pages run no script.
+// Every value goes through the `html` tag, which escapes it.
+
+/** The form works without this. A double click would send the code again, and show that it was already used. */
+const SEND_ONCE = `let isSent;
+onpageshow = () => { isSent = false; };
+onsubmit = (event) => { if (isSent) event.preventDefault(); isSent = true; };`;
+
+const allow = (inline: string) => `'sha256-${hash("sha256", inline, "base64")}'`;
 
 export const PAGE_HEADERS = {
   // No form-action: browsers apply it to each redirect after the form, and a callback may redirect anywhere.
-  "content-security-policy": `default-src 'none'; style-src 'sha256-${hash("sha256", STYLE, "base64")}'; img-src data:; base-uri 'none'; frame-ancestors 'none'`,
+  "content-security-policy": `default-src 'none'; style-src ${allow(STYLE)}; script-src ${allow(SEND_ONCE)}; img-src data:; base-uri 'none'; frame-ancestors 'none'`,
   // With no-referrer, a browser would send the form with `Origin: null`.
   "referrer-policy": "same-origin",
   "x-content-type-options": "nosniff",
@@ -24,6 +31,7 @@ const layout = (title: string, content: unknown) => html`<!doctype html>
   <title>${title} · agent-bus</title>
   <link rel="icon" href="${ICON}">
   <style>${raw(STYLE)}</style>
+  <script>${raw(SEND_ONCE)}</script>
 </head>
 <body>
   <main>
