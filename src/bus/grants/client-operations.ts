@@ -3,7 +3,7 @@ import { conflict, invalid, Name, NewName, unknownName } from "#kernel";
 import { ADMINS, type Change, operation } from "#runtime";
 import { requireOAuthAgent } from "./agents.ts";
 import { RedirectUri } from "./metadata.ts";
-import { endGrants } from "./standing.ts";
+import { cutOffSuspended, endGrants } from "./standing.ts";
 import {
   BUILT_IN_CLIENT_ID,
   findClient,
@@ -28,10 +28,11 @@ const present = (client: ClientRow) => ({
   built_in: client.updated_at === 0,
 });
 
-async function save({ db, now, emit }: Change, id: string, redirectUris: string[], agents: string[]) {
-  const client = staticClient(id, redirectUris, agents, now);
-  await saveClient(db, client);
-  emit("oauth_client.saved", { subject: id, audience: [ADMINS] });
+async function save(change: Change, id: string, redirectUris: string[], agents: string[]) {
+  const client = staticClient(id, redirectUris, agents, change.now);
+  await saveClient(change.db, client);
+  await cutOffSuspended(change);
+  change.emit("oauth_client.saved", { subject: id, audience: [ADMINS] });
   return { client: present(client) };
 }
 

@@ -1,11 +1,8 @@
 import { z } from "zod";
 import { requireAgent } from "#bus/members";
 import { Id, isoTime, Name, notFound, preview } from "#kernel";
-import { operation, type View } from "#runtime";
-import { whyOAuthIsClosed } from "./policy.ts";
-import { endGrants, whyGrantIsSuspended } from "./standing.ts";
-import { findClient } from "./static-clients.ts";
-import type { GrantRow } from "./store.ts";
+import { operation } from "#runtime";
+import { endGrants, standingGrants } from "./standing.ts";
 
 const Grant = z.object({
   id: z.string(),
@@ -21,23 +18,17 @@ const Grant = z.object({
   untrusted: z.boolean(),
 });
 
-async function presentGrant({ db, settings }: View, grant: GrantRow): Promise<z.input<typeof Grant>[]> {
-  const client = await findClient(db, grant.client_id);
-  if (!client) return [];
-  return [
-    {
-      ...grant,
-      client_kind: client.kind,
-      client_name: client.name,
-      redirect_host: new URL(grant.redirect_uri).hostname,
-      suspended: whyOAuthIsClosed(settings) ?? whyGrantIsSuspended(settings, grant, client) ?? null,
-      created_at: isoTime(grant.created_at),
-      refreshed_at: isoTime(grant.refreshed_at),
-      expires_at: isoTime(grant.expires_at),
-      untrusted: client.name !== null,
-    },
-  ];
-}
+const present = ({ client, ...grant }: Awaited<ReturnType<typeof standingGrants>>[number]) => ({
+  ...grant,
+  client_kind: client.kind,
+  client_name: client.name,
+  redirect_host: new URL(grant.redirect_uri).hostname,
+  suspended: grant.suspended ?? null,
+  created_at: isoTime(grant.created_at),
+  refreshed_at: isoTime(grant.refreshed_at),
+  expires_at: isoTime(grant.expires_at),
+  untrusted: client.name !== null,
+});
 
 export const listGrants = operation({
   name: "list_grants",
@@ -49,10 +40,8 @@ export const listGrants = operation({
   input: z.object({ agent: Name.optional() }),
   output: z.object({ grants: z.array(Grant) }),
   async run(view, { agent }) {
-    let query = view.db.selectFrom("oauth_grants").selectAll().where("refreshed_at", "is not", null);
-    if (agent) query = query.where("agent", "=", (await requireAgent(view.db, agent)).name);
-    const rows = await query.where("expires_at", ">", view.now).orderBy("created_at", "desc").execute();
-    return { grants: (await Promise.all(rows.map((grant) => presentGrant(view, grant)))).flat() };
+    if (agent) await requireAgent(view.db, agent);
+    return { grants: (await standingGrants(view)).filter((grant) => !agent || grant.agent === agent).map(present) };
   },
 });
 

@@ -47,6 +47,27 @@ test("taking a host off the list suspends its clients at once, and putting it ba
   expect(await holders()).toEqual(["duet", "duet", "duet"]);
 });
 
+test("mail is no longer pushed to an agent whose last working grant is suspended", async () => {
+  const bus = await startOAuthBus();
+  const sendToVendor = bus.sites.send;
+  const hook = "https://chatgpt.com/events";
+  bus.sites.send = (url, addresses, request) => {
+    bus.sites.pages[hook] = String(request.body);
+    return sendToVendor(url, addresses, request);
+  };
+  await bus.restart();
+  await (await registeredClient(bus, "https://chatgpt.com/callback")).connect("dot");
+  const { access_token } = await (await registeredClient(bus)).connect("dot");
+  const delivery = { mode: "webhook", url: hook, secret: `whsec_${"a".repeat(32)}` };
+  await bus.withToken(access_token).rpc("events/subscribe", { name: "relay.request.created", delivery });
+  const wakersAfter = async (settings) => {
+    await bus.restart(settings);
+    return (await bus.admin("list_wakers", { name: "dot" })).wakers.length;
+  };
+  expect(await wakersAfter({ OAUTH_REDIRECT_HOSTS: "claude.ai" })).toBe(1);
+  expect(await wakersAfter({ OAUTH_ENABLED: "false" })).toBe(0);
+});
+
 test("via lets a connection act for another agent, one hop only, until it is cleared", async () => {
   const bus = await startOAuthBus();
   const tokens = await (await registeredClient(bus)).connect("duet");

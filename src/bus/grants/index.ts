@@ -1,15 +1,17 @@
 import { type MemberRow, memberRevoked } from "#bus/members";
+import { SERVER } from "#kernel";
 import { type Change, defineFeature, on } from "#runtime";
 import { addOAuthCallback, listOAuthClients, removeOAuthClient, setOAuthClient } from "./client-operations.ts";
 import { listGrants, revokeGrant } from "./grant-operations.ts";
 import { createPairingCode, describeSetup, enrolKeylessAgent, setVia } from "./setup-operations.ts";
-import { endGrants } from "./standing.ts";
+import { cutOffSuspended, endGrants } from "./standing.ts";
 import { storedStaticClients } from "./static-clients.ts";
 import { GRANT_PRUNING, saveClient, wordsIn } from "./store.ts";
 
 export { type Authorization, beginAuthorization, callbackUrl, resumeAuthorization } from "./authorization.ts";
 export { type Clients, createClients } from "./clients.ts";
 export { agentsOpenTo, consentAsAdmin, consentWithCode } from "./consent.ts";
+export { authenticateToken } from "./credentials.ts";
 export { type Fields, OAuthError } from "./errors.ts";
 export {
   DYNAMIC_CLIENTS_ARE_OFF,
@@ -20,7 +22,7 @@ export {
   whyOAuthIsClosed,
 } from "./policy.ts";
 export { registerClient } from "./registration.ts";
-export { authenticateToken, grantEnded } from "./standing.ts";
+export { grantEnded } from "./standing.ts";
 export { exchangeForTokens, isAccessToken, revokeToken } from "./tokens.ts";
 
 /** The name may be registered again, and nothing that let the old agent in may let anyone act as the new one. */
@@ -52,4 +54,6 @@ export const grants = defineFeature({
     removeOAuthClient,
   ],
   reactions: [on(memberRevoked, forgetAgent), ...GRANT_PRUNING],
+  // Settings change only between runs.
+  start: ({ write }) => write(SERVER, cutOffSuspended),
 });

@@ -1,9 +1,7 @@
-import { credentialFor } from "#bus/members";
-import { type Credential, type Settings, sha256 } from "#kernel";
-import { ADMINS, type Change, hook, memberTopic, type Services } from "#runtime";
-import { prepared } from "#storage";
-import { resourceOf, whyClientIsRetired } from "./policy.ts";
-import { builtInClient } from "./static-clients.ts";
+import type { Settings } from "#kernel";
+import { ADMINS, type Change, hook, memberTopic, type View } from "#runtime";
+import { resourceOf, whyClientIsRetired, whyOAuthIsClosed } from "./policy.ts";
+import { findClient } from "./static-clients.ts";
 import { type ClientRow, type GrantRow, wordsIn } from "./store.ts";
 
 /** Undefined while a grant works. One that today's settings do not allow is kept, and works again when they do. */
@@ -19,37 +17,26 @@ export function whyGrantIsSuspended(
   return whyClientIsRetired(settings, client);
 }
 
-/** All that a call needs, in one query: a row for each agent that is reached through the holder, or just one. */
-const holderOf = prepared((db, p: { hash: string; now: number }) =>
-  db
-    .selectFrom("oauth_tokens as token")
-    .innerJoin("oauth_grants as consent", "consent.id", "token.grant_id")
-    .innerJoin("members", "members.name", "consent.agent")
-    .leftJoin("oauth_clients as client", "client.id", "consent.client_id")
-    .leftJoin("agent_vias", "agent_vias.via", "consent.agent")
-    .selectAll("members")
-    .select(["client_id", "resource", "client.kind", "redirect_uris", "agents", "agent_vias.agent as reached"])
-    .where("token.hash", "=", p.hash)
-    .where("token.expires_at", ">", p.now),
-);
-
-/** Takes a token with the access prefix. Asks the database every time, so a revocation by any process holds at once. */
-export async function authenticateToken(
-  { db, settings, clock }: Services,
-  token: string,
-): Promise<Credential | undefined> {
-  const rows = await holderOf(db, { hash: sha256(token), now: clock() });
-  const [holder] = rows;
-  if (holder?.revoked_at !== null) return undefined;
-
-  const { name: agent, resource, client_id: id, kind, redirect_uris, agents } = holder;
-  // Removing a client ends its grants, so only the built-in one can have no row.
-  const client = kind
-    ? { id, kind, redirect_uris: redirect_uris ?? "", agents: agents ?? "" }
-    : await builtInClient(db);
-  if (client.id !== id || whyGrantIsSuspended(settings, { agent, resource }, client)) return undefined;
-  const others = client.kind === "static" ? wordsIn(client.agents) : rows.flatMap(({ reached }) => reached ?? []);
-  return credentialFor(db, holder, others);
+/** The grants that were redeemed and have not expired, newest first. */
+export async function standingGrants({ db, now, settings }: View) {
+  const rows = await db
+    .selectFrom("oauth_grants")
+    .selectAll()
+    .where("refreshed_at", "is not", null)
+    .where("expires_at", ">", now)
+    .orderBy("created_at", "desc")
+    .execute();
+  const grants = [];
+  for (const row of rows) {
+    const client = await findClient(db, row.client_id);
+    if (!client) continue;
+    grants.push({
+      ...row,
+      client,
+      suspended: whyOAuthIsClosed(settings) ?? whyGrantIsSuspended(settings, row, client),
+    });
+  }
+  return grants;
 }
 
 /** Whatever that connection set up to receive its agent's mail should end with it. */
@@ -67,4 +54,11 @@ export async function endGrants(
     await change.trigger(grantEnded, grant);
   }
   return ended;
+}
+
+/** A subscription is pushed to without a token being checked, so it would outlast its agent's last working grant. */
+export async function cutOffSuspended(change: Change): Promise<void> {
+  const grants = await standingGrants(change);
+  const connected = new Set(grants.filter(({ suspended }) => !suspended).map(({ agent }) => agent));
+  for (const grant of grants) if (!connected.has(grant.agent)) await change.trigger(grantEnded, grant);
 }

@@ -99,7 +99,7 @@ test("a repeated messageId is one request, and a context is one thread under the
     message: expect.stringMatching(/^hop_limit: /),
   });
   expect((await bus.claude.call("read_inbox")).messages).toMatchObject([
-    { text: 'use this\n\n```json\n{\n  "n": 1\n}\n```', metadata: { run: 7 } },
+    { text: 'use this\n\n```json\n{"n":1}\n```', metadata: { run: 7 } },
     { text: "more", thread_id: task.contextId },
   ]);
 });
@@ -131,6 +131,8 @@ test("what cannot be sent gets A2A's own error, and nothing is stored", async ()
   for (const [message, code] of [
     [undefined, -32602],
     [asking(" "), -32602],
+    [asking({ not: "text" }), -32602],
+    [asking("hi", { parts: [null] }), -32602],
     [asking("x".repeat(20_000)), -32602],
     [asking("hi", { contextId: randomUUID() }), -32602],
     [asking("hi", { taskId: "msg_1" }), -32004],

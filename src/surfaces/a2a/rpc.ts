@@ -1,11 +1,16 @@
 import { A2A_VERSION_HEADER, formatSSEErrorEvent, formatSSEEvent } from "@a2a-js/sdk";
-import { A2A_ERROR_CODE, toJsonRpcError } from "@a2a-js/sdk/errors";
+import { A2A_ERROR_CODE, RequestMalformedError, toJsonRpcError } from "@a2a-js/sdk/errors";
 import { JsonRpcTransportHandler, ServerCallContext, validateVersion } from "@a2a-js/sdk/server";
 import { streamSSE } from "hono/streaming";
+import { z } from "zod";
 import { messageOf } from "#kernel";
 import { type HttpContext, readJson } from "#surfaces/http";
 import type { Addressee } from "./card.ts";
 import { handlerFor } from "./handler.ts";
+
+/** The SDK checks no types: it would send an object as the text "[object Object]". */
+const Parts = z.array(z.object({ text: z.string().nullish() }));
+const Call = z.object({ params: z.object({ message: z.object({ parts: Parts }).optional() }).nullish() });
 
 /** A2A's JSON-RPC binding. This file and the SDK are loaded by the first call. */
 export async function answerRpc(c: HttpContext, addressee: Addressee): Promise<Response> {
@@ -22,6 +27,9 @@ export async function answerRpc(c: HttpContext, addressee: Addressee): Promise<R
 
   try {
     validateVersion(requestedVersion, await handler.getAgentCard());
+    if (!Call.safeParse(body).success) {
+      throw new RequestMalformedError("params must be an object, and a message needs parts such as [{text: 'Hello'}].");
+    }
     const answer = await new JsonRpcTransportHandler(handler).handle(body, new ServerCallContext({ requestedVersion }));
     if (!(Symbol.asyncIterator in answer)) return c.json(answer);
 

@@ -12,7 +12,7 @@ type Line = FollowedRequest["progress"][number];
 export function textOf({ parts }: Message): string {
   const texts = parts.map(({ content }) => {
     if (content?.$case === "text") return content.value;
-    if (content?.$case === "data") return `\`\`\`json\n${JSON.stringify(content.value, null, 2)}\n\`\`\``;
+    if (content?.$case === "data") return `\`\`\`json\n${JSON.stringify(content.value)}\n\`\`\``;
     throw new ContentTypeNotSupportedError("Only text and data parts can be sent. Put a file's link in the text.");
   });
   return texts.join("\n\n");
