@@ -35,7 +35,10 @@ export const SettingsSchema = z.object({
     .regex(/^postgres(ql)?:\/\//, "must start with postgres://; leave it unset to use SQLite")
     .optional()
     .describe("PostgreSQL 15 or later. Unset: SQLite in the data folder."),
-  AGENT_BUS_SEALING_KEY: secret(32).describe("Seals stored secrets. Unset: a generated file in the data folder."),
+  AGENT_BUS_SEALING_KEY: secret(32)
+    .transform((key) => key?.trim())
+    .optional()
+    .describe("Seals stored secrets. Unset: a generated file in the data folder."),
   PORT: number(0, 65_535).default(43_123).describe("Where to listen. 0 takes any free port."),
   HOST: Host.default("127.0.0.1").describe("The address to listen on."),
   PUBLIC_URL: Origin.optional().describe("The address that others use. Unset: the local one."),

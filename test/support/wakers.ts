@@ -1,4 +1,6 @@
 import { createECDH, randomBytes } from "node:crypto";
+import { MINUTE } from "#kernel";
+import { startBus } from "./bus.ts";
 import { until } from "./resources.ts";
 
 /** From a range that the guard takes for public. Only `fakeNetwork` ever sees it. */
@@ -43,3 +45,33 @@ export const untilDelivery = (client, { message_id }, delivery) =>
     const message = await client.call("get_message", { message_id });
     return message.delivery === delivery && message;
   });
+
+export const WEBHOOK = { url: "https://hooks.example.com/wake", secret: "a secret of some length" };
+
+/** A bus on a `fakeNetwork`, where claude has a waker. `calls` are the requests that it has made. */
+export async function startBusWithWaker({ kind = "webhook", options = WEBHOOK, answer, resolve, settings } = {}) {
+  const network = fakeNetwork(answer, resolve);
+  const bus = await startBus({ network, settings });
+  const { waker } = await bus.admin("set_waker", { name: "claude", kind, options });
+  return Object.assign(bus, {
+    waker,
+    calls: network.requests,
+    ask: (text = "Review the parser", more = {}) => bus.codex.call("send_message", { to: "claude", text, ...more }),
+    /** The server's notes to codex. */
+    notices: async () =>
+      (await bus.codex.call("read_inbox", { since: 0, peek: true })).messages.filter(({ via }) => via === "server"),
+    /** Lets this much time pass, a step at a time, and with it every attempt that falls due. */
+    async pass(ms, step = MINUTE) {
+      for (let left = ms; left > 0; left -= step) await bus.advance(Math.min(step, left));
+    },
+  });
+}
+
+/** An answer for `fakeNetwork` that comes when the test gives it. */
+export function heldAnswer() {
+  let give = (_answer) => {};
+  const answer = new Promise((resolve) => {
+    give = resolve;
+  });
+  return { answer, give };
+}

@@ -1,5 +1,5 @@
 import { hkdfSync } from "node:crypto";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 /** The row of `server_state` by which a database knows its key. */
@@ -16,6 +16,10 @@ export function keyFileIn(folder: string) {
   return {
     path,
     read: () => (existsSync(path) && readFileSync(path, "utf8").trim()) || undefined,
-    write: (key: string) => writeFileSync(path, `${key}\n`, { mode: 0o600, flush: true }),
+    write(key: string) {
+      // The mode holds only for a new file.
+      rmSync(path, { force: true });
+      writeFileSync(path, `${key}\n`, { mode: 0o600, flush: true });
+    },
   };
 }
