@@ -1,7 +1,7 @@
 import { conflict, newId, type Toolset } from "#kernel";
 import { type Change, EVERYONE, hook, memberTopic } from "#runtime";
 import { endKeysOf } from "./keys.ts";
-import { findMember, type MemberRow, updateMember } from "./store.ts";
+import { findMember, type MemberRow, requireMember, updateMember } from "./store.ts";
 
 export const agentEnrolled = hook<MemberRow>("agent enrolled");
 /** Whatever lets a member in, or wakes it, must end here: its name may be registered again. */
@@ -58,7 +58,8 @@ export async function enrolAgent(change: Change, enrolment: Omit<Enrolment, "isA
   }
   const agent = await enrol(change, enrolment);
   await change.trigger(agentEnrolled, agent);
-  return agent;
+  // A reaction may have given it a waker.
+  return requireMember(change.db, agent.name);
 }
 
 export async function revoke(change: Change, member: MemberRow): Promise<void> {

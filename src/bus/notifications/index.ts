@@ -1,5 +1,5 @@
 import { defineFeature } from "#runtime";
-import { getPushSettings, subscribePush, testPush, unsubscribePush } from "./operations.ts";
+import { forgetDevices, getPushSettings, subscribePush, testPush, unsubscribePush } from "./operations.ts";
 import { followOwnerUrlSetting, ownerUrl } from "./owner-url.ts";
 import { push } from "./push.ts";
 import { ensurePushKeys } from "./push-keys.ts";
@@ -9,6 +9,7 @@ export const notificationWakers = [ownerUrl, push];
 
 export const notifications = defineFeature({
   operations: [getPushSettings, subscribePush, unsubscribePush, testPush],
+  reactions: [forgetDevices],
   async start(services) {
     await Promise.all([followOwnerUrlSetting(services), ensurePushKeys(services)]);
   },

@@ -96,6 +96,12 @@ test("a change to OWNER_NOTIFY_URL holds from the next start", async () => {
   expect((await bus.calls()).map(({ url }) => url)).toEqual([`${OWNER_NOTIFY_URL}-2`]);
 });
 
+test("an OWNER_NOTIFY_URL that could never be called stops start-up by name", async () => {
+  const settings = { OWNER_NOTIFY_URL: "https://user:password@ntfy.example.com/topic" };
+
+  await expect(start({ settings })).rejects.toThrow(/^OWNER_NOTIFY_URL: .*without a user name/);
+});
+
 test("a browser can decrypt its push, and the push service can verify the key that it subscribed with", async () => {
   const bus = await start();
   const { public_key } = await bus.owner.call("get_push_settings");
@@ -183,6 +189,16 @@ test("a browser that has unsubscribed gets nothing", async () => {
 
   expect(await bus.calls()).toEqual([]);
   expect(await bus.owner.outcome("test_push", bus.subscription)).toBe("not_found");
+});
+
+test("signing out everywhere ends every browser's notifications", async () => {
+  const bus = await start();
+  await bus.owner.call("subscribe_push", bus.subscription);
+
+  await bus.owner.call("end_sessions");
+  await bus.mention("one");
+
+  expect(await bus.calls()).toEqual([]);
 });
 
 test("a bad subscription is refused by name, and an agent can make none", async () => {

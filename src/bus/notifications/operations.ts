@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { signedOutEverywhere } from "#bus/sign-in";
 import {
   checkDestination,
   findWaker,
@@ -10,7 +11,7 @@ import {
   wakersOf,
 } from "#bus/wakers";
 import { notFound, sha256 } from "#kernel";
-import { operation, type View } from "#runtime";
+import { on, operation, type View } from "#runtime";
 import { Device, push } from "./push.ts";
 import { pushKeys } from "./push-keys.ts";
 
@@ -23,13 +24,18 @@ const DeviceView = Device.omit({ keys: true });
 const deviceId = (endpoint: string) => `dev_${sha256(endpoint).slice(0, 26)}`;
 
 /** Least recently saved first. */
-const devicesOf = async ({ db, actor }: View) =>
-  (await wakersOf(db, actor.name)).filter(({ kind }) => kind === push.kind);
+const devicesOf = async ({ db, actor }: View, member = actor.name) =>
+  (await wakersOf(db, member)).filter(({ kind }) => kind === push.kind);
 
 async function ownDevice({ db, actor }: View, endpoint: string) {
   const device = await findWaker(db, deviceId(endpoint));
   return device?.member === actor.name ? device : undefined;
 }
+
+/** A lost laptop must not go on showing what needs its owner. */
+export const forgetDevices = on(signedOutEverywhere, async (change, { member }) => {
+  for (const device of await devicesOf(change, member)) await removeWaker(change, device, "its person signed out");
+});
 
 export const getPushSettings = operation({
   name: "get_push_settings",

@@ -1,6 +1,6 @@
 import { ECDH } from "node:crypto";
 import { z } from "zod";
-import { defineWaker, exchange, failureOf, type Wake } from "#bus/wakers";
+import { defineWaker, exchange, type Wake } from "#bus/wakers";
 import { DAY, HttpUrl, MINUTE, preview, SECOND } from "#kernel";
 import { pushKeys } from "./push-keys.ts";
 import { QuietHours, quietUntil } from "./quiet-hours.ts";
@@ -57,7 +57,7 @@ export const push = defineWaker({
     await exchange(call, endpoint, {
       headers: Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), String(value)])),
       body: body ?? undefined,
-      judge: (status) => (status === 404 ? "gone" : failureOf(status)),
+      goneAt: [404, 410],
     });
     return undefined;
   },

@@ -3,7 +3,7 @@ import { changePassword, createPasswordLink, endSessions } from "./operations.ts
 import { adoptOwnerPassword } from "./passwords.ts";
 
 export { choosePassword, hasPassword, signIn } from "./passwords.ts";
-export { authenticateSession, endSession, SESSION_LIFETIME_MS, startSession } from "./sessions.ts";
+export { authenticateSession, endSession, SESSION_LIFETIME_MS, signedOutEverywhere, startSession } from "./sessions.ts";
 
 export const signInFeature = defineFeature({
   operations: [changePassword, endSessions, createPasswordLink],

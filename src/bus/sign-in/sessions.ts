@@ -1,6 +1,6 @@
 import { actorFor } from "#bus/members";
 import { type Credential, DAY, newSecret, SERVER, sha256 } from "#kernel";
-import type { Change, Services } from "#runtime";
+import { type Change, hook, type Services } from "#runtime";
 import { prepared } from "#storage";
 
 declare module "#storage" {
@@ -41,5 +41,9 @@ export async function endSession({ write }: Services, token: string): Promise<vo
   await write(SERVER, ({ db }) => db.deleteFrom("sessions").where("hash", "=", sha256(token)).execute());
 }
 
-export const endSessionsOf = ({ db }: Change, member: string) =>
-  db.deleteFrom("sessions").where("member", "=", member).execute();
+export const signedOutEverywhere = hook<{ member: string }>("person signed out everywhere");
+
+export async function endSessionsOf({ db, trigger }: Change, member: string): Promise<void> {
+  await db.deleteFrom("sessions").where("member", "=", member).execute();
+  await trigger(signedOutEverywhere, { member });
+}

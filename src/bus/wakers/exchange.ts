@@ -2,21 +2,25 @@ import { DAY, SECOND, VERSION } from "#kernel";
 import { type GuardedRequest, type GuardedResponse, RefusedUrl, type Services, Unreachable } from "#runtime";
 import { type Failure, WakeError } from "./waker.ts";
 
-const TRANSIENT = new Set([408, 425, 429]);
+/** A service's own ways to say "not now". Any other 5xx may be a gateway's, which cannot know what the service did. */
+const TRANSIENT = new Set([408, 425, 429, 500, 503, 529]);
 
-export const failureOf = (status: number): Failure =>
-  status === 410 ? "gone" : status >= 500 || TRANSIENT.has(status) ? "transient" : "permanent";
+function failureOf(status: number, goneAt: readonly number[]): Failure {
+  if (goneAt.includes(status)) return "gone";
+  if (TRANSIENT.has(status)) return "transient";
+  return status >= 500 ? "unknown" : "permanent";
+}
 
 interface Exchange extends GuardedRequest {
-  /** For a service whose statuses mean something else. */
-  judge?: (status: number) => Failure;
+  /** The statuses by which the other side says that it wants no more. */
+  goneAt?: readonly number[];
 }
 
 /** A waker's HTTP call, by default a POST of JSON. Anything but a 2xx is a `WakeError`. */
 export async function exchange(
   { services, signal }: { services: Services; signal?: AbortSignal | undefined },
   url: string,
-  { judge = failureOf, headers, ...request }: Exchange,
+  { goneAt = [], headers, ...request }: Exchange,
 ): Promise<GuardedResponse> {
   const response = await services
     .fetch(url, {
@@ -32,7 +36,11 @@ export async function exchange(
     });
   const { status } = response;
   if (status >= 200 && status < 300) return response;
-  throw new WakeError(judge(status), `it answered HTTP ${status}`, retryAfterMs(response, services.clock()));
+  throw new WakeError(
+    failureOf(status, goneAt),
+    `it answered HTTP ${status}`,
+    retryAfterMs(response, services.clock()),
+  );
 }
 
 /** Never the error's own message, which may name the host. */

@@ -4,14 +4,15 @@ import { fake } from "./kinds/fake.ts";
 import { muse } from "./kinds/muse.ts";
 import { routine } from "./kinds/routine.ts";
 import { webhook } from "./kinds/webhook.ts";
+import { lifecycle } from "./lifecycle.ts";
+import { occasions } from "./occasions.ts";
 import { wakerOperations } from "./operations.ts";
-import { wakerReactions } from "./reactions.ts";
 import { runWaker } from "./runner.ts";
 import { subscribeEvents, unsubscribeEvents } from "./subscriptions.ts";
 import type { Waker } from "./waker.ts";
 
 export { checkDestination } from "./destinations.ts";
-export { exchange, failureOf } from "./exchange.ts";
+export { exchange } from "./exchange.ts";
 export { REQUEST_CREATED, RequestCreated } from "./kinds/events.ts";
 export { webhook } from "./kinds/webhook.ts";
 export { removeWaker, saveWaker } from "./registry.ts";
@@ -27,7 +28,7 @@ export function wakers(supplied: readonly Waker[]) {
   const kinds = new Map(all.map((waker) => [waker.kind, waker]));
   return defineFeature({
     operations: [...wakerOperations(kinds), subscribeEvents, unsubscribeEvents],
-    reactions: wakerReactions(kinds),
+    reactions: [...occasions(kinds), ...lifecycle(kinds)],
     jobs: [runWaker(kinds)],
   });
 }

@@ -100,3 +100,15 @@ test("whoever mentioned an agent that cannot be woken is told once", async () =>
 
   expect(await notices()).toMatchObject([{ about: id, text: expect.stringContaining(`will see the task ${code}`) }]);
 });
+
+test("past the pair cap, neither a message nor a status note wakes anyone", async () => {
+  const { heard, ask, codex, claude } = await start({ settings: { RATE_LIMIT_MAX: 1000, PAIR_CAP: 2 } });
+  const { tasks } = await claude.call("send_message", { to: "codex", text: "@codex review the parser" });
+  await ask("one");
+  await ask("two");
+
+  expect(await codex.outcome("send_message", { to: "claude", text: "three" })).toBe("rate_limited");
+  await codex.call("update_task", { id: tasks[0].id, status: "done" });
+
+  expect((await heard()).map(({ preview }) => preview)).toEqual(["one", "two"]);
+});

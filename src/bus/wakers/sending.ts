@@ -62,7 +62,7 @@ export async function recordFailure(change: Change, { row: waker, kind }: Target
 
   // An answer to options that have since been replaced says nothing about the new ones.
   if ((await findWaker(db, waker.id))?.options !== waker.options) return;
-  if (failure === "gone" && (waker.origin === "subscription" || waker.origin === "browser")) {
+  if (failure === "gone") {
     await removeWaker(change, waker, "its subscription was ended");
   } else if (mayRetry && retryAfterMs !== undefined) {
     await db

@@ -80,7 +80,7 @@ export const defineWaker = <Options>(waker: Waker<Options>) => waker;
  * - `transient`: not accepted, but it may be later
  * - `unknown`: it may have been accepted
  * - `permanent`: it will not be accepted
- * - `gone`: the other side wants no more, and a subscription ends
+ * - `gone`: the other side wants no more, so this waker is removed
  */
 export type Failure = "transient" | "unknown" | "permanent" | "gone";
 

@@ -6,7 +6,8 @@ import { type Capacity, claim, finish, type JobRow, nextDueAt, updateClaimed } f
 export const LEASE_MS = 30 * SECOND;
 /** Finds jobs that another process scheduled or abandoned. This server's own start at once. */
 const POLL_MS = 500;
-const MAX_RUNNING = 64;
+/** Most jobs wait on someone else's server. This is enough that many which hang still leave room for the rest. */
+const MAX_RUNNING = 256;
 
 /** Claims due jobs under a lease, renews it while they run, and retries those that fail. */
 export class JobWorker {

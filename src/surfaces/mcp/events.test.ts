@@ -3,7 +3,16 @@ import { EventsClientExtension } from "@modelcontextprotocol/client/ext/events";
 import { Webhook } from "standardwebhooks";
 import { expect, onTestFinished, test } from "vitest";
 import { DAY, HOUR, MINUTE } from "#kernel";
-import { echoingChallenges, fakeNetwork, mcpRequest, newWebhookSecret, standIn, startBus, untilDelivery } from "#test";
+import {
+  echoingChallenges,
+  fakeNetwork,
+  mcpRequest,
+  newWebhookSecret,
+  registeredClient,
+  standIn,
+  startBus,
+  untilDelivery,
+} from "#test";
 
 const name = "relay.request.created";
 const url = "https://dot.example.com/callback";
@@ -254,4 +263,28 @@ test("a subscription ends when a key of its member is revoked", async () => {
   await bus.admin("revoke_key", { name: "laptop" });
 
   expect(await bus.ask()).toMatchObject({ delivery: "inbox" });
+});
+
+test("a dot's subscription ends with its OAuth grant", async () => {
+  const bus = await start();
+  await bus.admin("enrol_agent", { name: "dot", type: "dot" });
+  const { access_token } = await (await registeredClient(bus)).connect("dot");
+  await bus.subscribe({}, {}, bus.withToken(access_token));
+  await untilDelivery(bus.codex, await bus.ask({ to: "dot" }), "delivered");
+
+  await bus.admin("revoke_grant", (await bus.admin("list_grants")).grants[0]);
+
+  expect(await bus.ask({ to: "dot" })).toMatchObject({ delivery: "inbox" });
+});
+
+test("a client of a 2025 revision can list events and subscribe too", async () => {
+  const { claude, challenges } = await start();
+  const call = async (method, params) =>
+    (await claude.send("POST", "/mcp", { jsonrpc: "2.0", id: 1, method, params })).text();
+
+  expect(await call("events/list")).toContain(name);
+  expect(await call("events/subscribe", { name, delivery: { mode: "webhook", url, secret } })).toContain(
+    "refreshBefore",
+  );
+  expect(challenges()).toHaveLength(1);
 });

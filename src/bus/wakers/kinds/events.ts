@@ -34,7 +34,7 @@ function post(callback: Callback, webhookId: string, payload: object) {
   const body = JSON.stringify(payload);
   const secrets = retiring && retiring.until > now ? [secret, retiring.secret] : [secret];
   const headers = { ...standardHeaders(webhookId, now, body, secrets), "x-mcp-subscription-id": callback.id };
-  return exchange(callback, url, { headers, body });
+  return exchange(callback, url, { headers, body, goneAt: [410] });
 }
 
 /** Proves that whoever answers at the URL wants these events. */

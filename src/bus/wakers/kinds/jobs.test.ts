@@ -134,3 +134,13 @@ test("an answer past the limit of a message is cut between characters, and says 
   expect(text).toMatch(/^(👨‍👩‍👧)+…\n\n\(Cut short: the answer was 900 bytes\.\)$/u);
   expect(Buffer.byteLength(text)).toBeLessThanOrEqual(200);
 });
+
+test("an answer that the pair cap refuses is kept by its job, and stored once the cap eases", async () => {
+  const bus = await startWithMuse({ RATE_LIMIT_MAX: 1000, PAIR_CAP: 2 });
+  for (const text of ["one", "two"]) await bus.claude.call("send_message", { to: "codex", text, kind: "note" });
+
+  expect(await bus.report({ status: "completed", text: "Soup" })).toMatchObject({ delivery: "delivered" });
+  await bus.advance(2 * HOUR);
+
+  await untilDelivery(bus.codex, bus.sent, "replied");
+});

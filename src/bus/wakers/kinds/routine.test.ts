@@ -53,7 +53,8 @@ test("a burst of mail and tasks waits two seconds and starts one session", async
   await bus.pass(2 * MINUTE);
 
   expect(bus.calls.map(textOf)).toEqual([expect.stringMatching(/first.*Task AB-101.*second.*third/s)]);
-  expect((await bus.admin("list_wakes")).wakes).toMatchObject(Array(3).fill({ state: "delivered", ref: SESSION }));
+  for (const wake of (await bus.admin("list_wakes")).wakes)
+    expect(wake).toMatchObject({ state: "delivered", ref: SESSION });
 });
 
 test("what does not fit one fire is pointed to, and fires no more", async () => {

@@ -1,14 +1,12 @@
 import { z } from "zod";
 import { HttpUrl, MINUTE, SECOND } from "#kernel";
 import { envelopeOf } from "../content.ts";
-import { exchange, failureOf, jsonOf, under } from "../exchange.ts";
+import { exchange, jsonOf, under } from "../exchange.ts";
 import { defineWaker, type Wake } from "../waker.ts";
 import { address, bearerToken } from "./fields.ts";
 
 /** A fire takes 65,536 characters. The rest is room for the last line. */
 const ENVELOPE_CHARS = 65_000;
-/** The API's own ways to say that it started nothing. Any other 5xx is a gateway's, which cannot know. */
-const NOT_STARTED = new Set([500, 503, 529]);
 
 const Fired = z.object({ claude_code_session_url: HttpUrl });
 
@@ -60,7 +58,6 @@ export const routine = defineWaker({
       body: JSON.stringify({ text: textOf(wakes) }),
       timeoutMs: 25 * SECOND,
       allowLoopback: true,
-      judge: (status) => (status >= 500 && !NOT_STARTED.has(status) ? "unknown" : failureOf(status)),
     });
     return Fired.safeParse(jsonOf(response)).data?.claude_code_session_url;
   },

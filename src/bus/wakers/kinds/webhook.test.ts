@@ -52,6 +52,7 @@ test("a receiver that is down for 6 minutes and refuses old timestamps gets the 
   });
   downUntil = bus.now() + 6 * MINUTE;
   const sent = await bus.ask();
+  await bus.advance(0);
 
   await bus.pass(15 * MINUTE);
 

@@ -1,16 +1,14 @@
 import { directSent, isRoomMember, updateMessage } from "#bus/conversations";
-import { grantEnded } from "#bus/grants";
-import { agentEnrolled, keyRevoked, memberResumed, memberRevoked } from "#bus/members";
-import { reviewFiled } from "#bus/reviews";
-import { taskAlerted } from "#bus/tasks";
-import { type Change, on, prunes } from "#runtime";
-import { type News, queueWake, scheduleWaker } from "./queue.ts";
-import { chosenWakerId, removeWaker, saveWaker } from "./registry.ts";
+import { findReview, type ReviewRow, reviewFiled } from "#bus/reviews";
+import { findTask, taskAlerted } from "#bus/tasks";
+import { type Change, on } from "#runtime";
+import type { Db } from "#storage";
+import { type News, queueWake } from "./queue.ts";
 import { type WakerRow, wakersOf } from "./store.ts";
 import type { Waker } from "./waker.ts";
 
-/** What wakes a member, and what gives or ends its wakers. */
-export function wakerReactions(kinds: ReadonlyMap<string, Waker>) {
+/** What wakes a member. */
+export function occasions(kinds: ReadonlyMap<string, Waker>) {
   /** Returns whether any of them listens for such news. */
   async function tell(change: Change, wakers: readonly WakerRow[], news: News) {
     const listening = wakers.filter(({ kind }) => kinds.get(kind)?.hears.includes(news.topic));
@@ -48,8 +46,10 @@ export function wakerReactions(kinds: ReadonlyMap<string, Waker>) {
       await tell(change, others, { topic: "task", sender: change.actor.name, ...about });
     }),
 
-    on(reviewFiled, async (change, { id, person, room, requested_by }) => {
+    on(reviewFiled, async (change, review) => {
       const { db, actor } = change;
+      const { id, person, room, requested_by } = review;
+      if (await repeatsARequest(db, review)) return;
       const candidates = await db
         .selectFrom("wakers")
         .innerJoin("members", "members.name", "wakers.member")
@@ -65,32 +65,11 @@ export function wakerReactions(kinds: ReadonlyMap<string, Waker>) {
         if (mayDecide) await tell(change, [waker], { topic: "review", sender: requested_by, review_id: id });
       }
     }),
-
-    on(agentEnrolled, async (change, { name, type }) => {
-      const waker = [...kinds.values()].find(({ agentType }) => agentType === type);
-      if (!waker) return;
-      const options = waker.options.parse({});
-      await saveWaker(change, { id: chosenWakerId(name), member: name, kind: waker.kind, origin: "admin", options });
-    }),
-
-    on(memberResumed, async (change, { name }) => {
-      for (const { id } of await wakersOf(change.db, name)) scheduleWaker(change, id);
-    }),
-
-    on(memberRevoked, async (change, { name }) => {
-      for (const waker of await wakersOf(change.db, name)) await removeWaker(change, waker, "it was revoked");
-    }),
-
-    on(keyRevoked, (change, { member }) => endSubscriptions(change, member)),
-    on(grantEnded, (change, { agent }) => endSubscriptions(change, agent)),
-
-    prunes("wakes", ["id"], (row, { cutoff }) => row("created_at", "<", cutoff).and("due_at", "is", null)),
   ];
 }
 
-/** Which credential made a subscription is not recorded, so all end. A client that is still welcome renews its own. */
-async function endSubscriptions(change: Change, member: string) {
-  for (const waker of await wakersOf(change.db, member)) {
-    if (waker.origin === "subscription") await removeWaker(change, waker, "its subscription was ended");
-  }
+/** A request that mentions its own recipient files two reviews, and is one piece of news. */
+async function repeatsARequest(db: Db, { kind, subject, person }: ReviewRow) {
+  const messageId = kind === "task" ? (await findTask(db, subject))?.message_id : undefined;
+  return messageId ? (await findReview(db, "request", messageId))?.person === person : false;
 }
