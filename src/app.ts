@@ -22,6 +22,7 @@ import { upkeep } from "#bus/upkeep";
 import { wakers } from "#bus/wakers";
 import { type Clock, type Credential, SERVER, type Settings } from "#kernel";
 import { createLog, type Feature, type Log, type Network, type Runtime, startRuntime } from "#runtime";
+import { blobs } from "#workspace/blobs";
 import { collection, items, type Kind, searchSourceOf } from "#workspace/items";
 import { terms } from "#workspace/terms";
 
@@ -53,6 +54,7 @@ const createFeatures = () =>
     wakers(notificationWakers),
     notifications,
     upkeep,
+    blobs,
     items(KINDS),
     ...ITEM_FEATURES,
   ] as const;

@@ -4,7 +4,7 @@ import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { type App, type AppOptions, openApp } from "#app";
 import { hasPassword } from "#bus/sign-in";
-import { invalid, localUrl, messageOf, SECOND, type Settings } from "#kernel";
+import { HOUR, invalid, localUrl, messageOf, SECOND, type Settings } from "#kernel";
 
 /** How long answers that are already on their way may take once the server is stopping. */
 const GRACE_MS = 3 * SECOND;
@@ -20,7 +20,9 @@ export interface RunningServer {
 
 export async function startServer(wanted: Settings, options?: AppOptions): Promise<RunningServer> {
   // Longer than a proxy's usual 60 s, so that the proxy is the one to close an idle connection.
-  const server = createServer({ keepAliveTimeout: 65 * SECOND });
+  const keepAliveTimeout = 65 * SECOND;
+  // Node's five minutes would cut off a large upload on a slow line.
+  const server = createServer({ keepAliveTimeout, requestTimeout: HOUR });
   // The port is taken first: if it is in use, no data has been touched.
   const PORT = await listen(server, wanted);
   const local = localUrl({ ...wanted, PORT });

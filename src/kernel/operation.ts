@@ -21,6 +21,8 @@ export interface OperationSpec {
   output: z.ZodObject;
   /** Its route answers 201. */
   creates?: boolean;
+  /** Its route also takes a multipart form, whose field `file` is the session's `upload`. `MAX_UPLOAD_MB` caps any. */
+  upload?: { maxBytes?: number };
   /** Further names that can be called but are not listed. */
   aliases?: readonly string[];
   /** Further names for arguments, each mapped to the real one. */

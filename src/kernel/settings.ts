@@ -64,6 +64,16 @@ export const SettingsSchema = z.object({
   OWNER_NOTIFY_URL: WebUrl.optional().describe("Gets a signed POST when something needs the owner."),
   OWNER_NOTIFY_SECRET: z.string().optional().describe("Signs that POST."),
   OUTBOUND_ALLOW_HOSTS: list(Host).prefault("").describe("Hosts on private addresses that the server may call."),
+  MAX_UPLOAD_MB: number(0.001, 5000, "number").default(100).describe("The largest file that can be uploaded."),
+  S3_BUCKET_URL: WebUrl.optional().describe("An S3-compatible bucket for files. Unset: `files/` in the data folder."),
+  S3_REGION: z.string().trim().default("us-east-1").describe("That bucket's region."),
+  S3_ACCESS_KEY_ID: z.string().trim().optional().describe("A key that may read, write and delete in it."),
+  S3_SECRET_ACCESS_KEY: z.string().trim().optional().describe("That key's secret."),
+  LLM_BASE_URL: WebUrl.optional().describe("An OpenAI-compatible endpoint, such as http://127.0.0.1:11434/v1."),
+  LLM_API_KEY: z.string().trim().optional().describe("That endpoint's key, if it needs one."),
+  LLM_MODEL: z.string().trim().optional().describe("The model for every chat role that has none of its own."),
+  LLM_EMBEDDING_MODEL: z.string().trim().optional().describe("Adds search by meaning. Unset: full text alone."),
+  OPENROUTER_API_KEY: z.string().trim().optional().describe("Without LLM_BASE_URL, selects OpenRouter."),
   LOG_LEVEL: z
     .enum(["debug", "info", "warn", "error", "silent"], "must be debug, info, warn, error or silent")
     .default("info")
@@ -85,6 +95,10 @@ export function parseSettings(dataDir: string, values: SettingValues): Settings 
   if (!parsed.success) {
     const problems = new Set(parsed.error.issues.map((issue) => `${String(issue.path[0])} ${issue.message}`));
     throw invalid(`${[...problems].join("; ")}.`);
+  }
+  const { S3_BUCKET_URL, S3_ACCESS_KEY_ID, S3_SECRET_ACCESS_KEY } = parsed.data;
+  if (S3_BUCKET_URL && !(S3_ACCESS_KEY_ID && S3_SECRET_ACCESS_KEY)) {
+    throw invalid("S3_BUCKET_URL needs S3_ACCESS_KEY_ID and S3_SECRET_ACCESS_KEY.");
   }
   const { HOST, PORT, PUBLIC_URL = localUrl({ HOST, PORT }) } = parsed.data;
   return { ...parsed.data, AGENT_BUS_DATA_DIR: dataDir, PUBLIC_URL };

@@ -1,5 +1,5 @@
 import type { Actor, Clock, Credential, Settings } from "#kernel";
-import type { Db } from "#storage";
+import type { Blobs, Db, Spooled } from "#storage";
 import type { EventDraft } from "./events/event.ts";
 import type { EventFeed } from "./events/feed.ts";
 import type { GuardedFetch } from "./guarded-fetch.ts";
@@ -34,11 +34,18 @@ export interface Services {
   log: Log;
   sealer: Sealer;
   feed: EventFeed;
+  blobs: Blobs;
   /** The only way to call a URL that a user, agent or client gave. */
   fetch: GuardedFetch;
   view(actor: Actor): View;
   /** Resolves once the change is durable. Never call it from inside another change. */
   write<T>(actor: Actor, work: (change: Change) => Promise<T>): Promise<T>;
+}
+
+/** A file that came with a call. It is on disk until the call ends. Its name and type are what the client claims. */
+export interface Upload extends Spooled {
+  name: string;
+  mimeType: string;
 }
 
 /** One call, outside any transaction. */
@@ -49,4 +56,7 @@ export interface Session extends View {
   surface: string;
   /** Aborts when the caller hangs up. Made on demand, because most calls never need it. */
   hangUp(): AbortSignal | undefined;
+  upload?: Upload | undefined;
+  /** Has this run when the call ends, however it ends, before the caller is answered. */
+  afterwards(cleanUp: () => Promise<void>): void;
 }

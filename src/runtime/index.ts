@@ -1,4 +1,4 @@
-export type { Change, Services, Session, View } from "./context.ts";
+export type { Change, Services, Session, Upload, View } from "./context.ts";
 export { resolveSince } from "./cursor.ts";
 export { ADMINS, type BusEvent, EVERYONE, memberTopic, roomTopic, toolsetTopic } from "./events/event.ts";
 export { eventsAfter, eventsBefore, oldestEventSeq } from "./events/store.ts";

@@ -1,6 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { type Clock, invalid, messageOf, type Settings } from "#kernel";
-import { headSeq, openStorage, type Storage } from "#storage";
+import { headSeq, openBlobs, openStorage, type Storage } from "#storage";
 import { runChange } from "./change.ts";
 import type { Services } from "./context.ts";
 import { EventFeed } from "./events/feed.ts";
@@ -59,6 +59,7 @@ async function assemble(storage: Storage, { settings, features, log, clock, netw
     log,
     sealer,
     feed,
+    blobs: openBlobs(settings),
     fetch: createGuardedFetch(settings, network),
     view: (actor) => ({ db, actor, settings, sealer, now: clock() }),
     async write(actor, work) {

@@ -1,4 +1,5 @@
 export { deriveKey, FINGERPRINT_ROW, fingerprintOf, keyFileIn } from "./backup/sealing-key.ts";
+export { type Blobs, type ByteRange, type Bytes, fileTooLong, openBlobs, type Spooled } from "./blobs/index.ts";
 export type { Db, Flag, Tables } from "./db.ts";
 export { describeLocation, type Location } from "./location.ts";
 export { prepared } from "./prepared.ts";

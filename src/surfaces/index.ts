@@ -3,7 +3,8 @@ import { asBusError, notFound } from "#kernel";
 import type { Runtime } from "#runtime";
 import { mountA2A } from "#surfaces/a2a";
 import { mountAdmin } from "#surfaces/admin";
-import { errorResponse, type Http, limitBody, ownHostOnly, requireBearer } from "#surfaces/http";
+import { mountFileLinks } from "#surfaces/files";
+import { errorResponse, type Http, limitBodies, ownHostOnly, requireBearer } from "#surfaces/http";
 import { mountMcp } from "#surfaces/mcp";
 import { bearerAuthentication, mountOAuth } from "#surfaces/oauth";
 import { describeApi, mountOperations } from "#surfaces/rest";
@@ -19,7 +20,7 @@ export function createHttp(runtime: Runtime): Http {
   // Before the host check: load balancers, scrapers and schedulers ask by address.
   mountUpkeep(http, runtime);
 
-  http.use(ownHostOnly(services.settings), limitBody);
+  http.use(ownHostOnly(services.settings), limitBodies);
   mountMcp(http, runtime, authenticate);
   http.get("/api/openapi.json", (c) => c.json(describeApi(dispatcher.operations, services.settings)));
   mountOperations(http, runtime, {
@@ -30,6 +31,7 @@ export function createHttp(runtime: Runtime): Http {
   mountA2A(http, runtime, authenticate);
   mountOAuth(http, services);
   mountAdmin(http, runtime);
+  mountFileLinks(http, runtime);
   mountWeb(http, runtime);
 
   http.notFound((c) =>

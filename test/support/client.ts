@@ -64,6 +64,15 @@ export function clientFor(bus, { token, cookie }, surface = cookie ? "browser" :
     cookie,
     send,
     rpc,
+    /** Posts a file as a browser or curl does, to a path under the API. Gives the answer's `status` beside its fields. */
+    async upload(path, name, content, fields = {}) {
+      const body = new FormData();
+      body.set("file", new File([content], name));
+      for (const [field, value] of Object.entries(fields)) body.set(field, value);
+      const url = bus.url + (cookie ? "/chat/api" : "/api") + path;
+      const response = await fetch(url, { method: "POST", headers: credential(), body });
+      return { ...(await response.json()), status: response.status };
+    },
     attempt,
     outcome: async (name, input) => (await attempt(name, input)).code,
     /** The result of a call that must succeed. */

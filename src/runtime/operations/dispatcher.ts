@@ -12,7 +12,7 @@ import {
   UNTRUSTED_NOTICE,
   unknownName,
 } from "#kernel";
-import type { Services, Session, View } from "../context.ts";
+import type { Services, Session, Upload, View } from "../context.ts";
 import type { Feature } from "../feature.ts";
 import type { Operation } from "./define.ts";
 import { idempotent } from "./idempotency.ts";
@@ -28,6 +28,13 @@ export interface CallRequest {
   /** For the log, where the credential does not say who called: the client's address. */
   from?: string;
   hangUp?: () => AbortSignal | undefined;
+  upload?: Upload;
+}
+
+interface Trace {
+  actor: Actor;
+  startedAt: number;
+  cleanUps: (() => Promise<void>)[];
 }
 
 export type Result = Record<string, unknown>;
@@ -67,7 +74,7 @@ export class Dispatcher {
 
   /** Rejects only with a `BusError`. */
   async call(request: CallRequest): Promise<Result> {
-    const trace = { actor: request.credential.actor, startedAt: performance.now() };
+    const trace: Trace = { actor: request.credential.actor, startedAt: performance.now(), cleanUps: [] };
     const running = this.#run(request, trace);
     this.#inFlight.add(running);
     try {
@@ -79,6 +86,8 @@ export class Dispatcher {
       this.#log(request, trace, undefined, error);
       throw error;
     } finally {
+      for (const cleanUp of trace.cleanUps)
+        await cleanUp().catch((err) => this.#services.log.warn({ err }, "cannot clean up after a call"));
       this.#inFlight.delete(running);
     }
   }
@@ -87,10 +96,7 @@ export class Dispatcher {
     await Promise.allSettled(this.#inFlight);
   }
 
-  async #run(
-    { name, credential, surface, input: sent, hangUp = () => undefined }: CallRequest,
-    trace: { actor: Actor },
-  ) {
+  async #run({ name, credential, surface, input: sent, upload, hangUp = () => undefined }: CallRequest, trace: Trace) {
     const services = this.#services;
     const operation = this.#byName.get(name);
     if (!operation)
@@ -112,8 +118,10 @@ export class Dispatcher {
     const key = operation.effect === "read" || isBlank(given.idempotency_key) ? undefined : given.idempotency_key;
     // As JSON, so that any text is storable and 7 is the same key as "7".
     const storedKey = key !== undefined && JSON.stringify(String(validate(IdempotencyKey, key, ["idempotency_key"])));
-    const memory = storedKey ? idempotent(operation, storedKey, input) : undefined;
-    const session: Session = { ...services.view(actor), services, credential, surface, hangUp };
+    const asked = upload ? [input, upload.name, upload.sha256] : input;
+    const memory = storedKey ? idempotent(operation, storedKey, asked) : undefined;
+    const afterwards: Session["afterwards"] = (cleanUp) => trace.cleanUps.push(cleanUp);
+    const session: Session = { ...services.view(actor), services, credential, surface, hangUp, upload, afterwards };
     // Before `prepare`, whose checks may no longer pass once the first call has taken effect.
     const repeated = memory && (await memory.recall(session));
     if (repeated) return this.#complete(session, repeated);
@@ -161,7 +169,7 @@ export class Dispatcher {
   }
 
   /** Names, ids and codes only: never anyone's text, and never a secret. */
-  #log(request: CallRequest, trace: { actor: Actor; startedAt: number }, result?: Result, error?: BusError) {
+  #log(request: CallRequest, trace: Trace, result?: Result, error?: BusError) {
     const idOf = (value: unknown) => (typeof value === "string" && LOGGABLE_ID.test(value) ? value : undefined);
     const caller = request.credential.actor.name;
     const ms = performance.now() - trace.startedAt;

@@ -4,11 +4,12 @@ import { appendFile, mkdir, open, readdir, writeFile } from "node:fs/promises";
 import { dirname, join, relative, sep } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { conflict } from "#kernel";
+import { SPOOL_FOLDER } from "../blobs/spool.ts";
 import { type Entry, type EntryOf, type Progress, settle } from "./archive.ts";
 
 const CHUNK_BYTES = 512 << 10;
 
-/** Everything under `files/` in a data folder, whichever feature put it there. */
+/** Everything under `files/` in a data folder, whichever feature put it there, but for uploads under way. */
 export class StoredFiles {
   readonly #root: string;
   #receiving: string | undefined;
@@ -19,7 +20,9 @@ export class StoredFiles {
 
   async *entries(progress?: Progress): AsyncGenerator<Entry> {
     const found = existsSync(this.#root) ? await readdir(this.#root, { recursive: true, withFileTypes: true }) : [];
-    const files = found.filter((entry) => entry.isFile()).map(({ parentPath, name }) => join(parentPath, name));
+    const files = found
+      .filter((entry) => entry.isFile() && entry.parentPath !== join(this.#root, SPOOL_FOLDER))
+      .map(({ parentPath, name }) => join(parentPath, name));
     for (const [index, file] of files.entries()) {
       const handle = await open(file).catch((error) => {
         // A running server may have deleted it since it was listed.

@@ -1,5 +1,6 @@
 import { bus } from "./bus.ts";
 import { coordination } from "./coordination.ts";
+import { files } from "./files.ts";
 import { grants } from "./grants.ts";
 import { items } from "./items.ts";
 import type { Migration } from "./migration.ts";
@@ -16,4 +17,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   "005-grants": grants,
   "006-coordination": coordination,
   "007-items": items,
+  "008-files": files,
 };

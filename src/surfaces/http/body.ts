@@ -1,5 +1,6 @@
 import type { MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
+import { matchedRoutes } from "hono/route";
 import { invalid, tooLong } from "#kernel";
 import type { HttpContext } from "./context.ts";
 
@@ -17,6 +18,19 @@ export const limitBody: MiddlewareHandler = (c, next) => {
   if (declared === undefined) return c.req.method === "GET" ? next() : countWhileReading(c, next);
   return Number(declared) > MAX_REQUEST_BYTES ? refuse() : next();
 };
+
+const selfLimiting = new WeakSet<object>();
+
+/** Marks a route's first handler as the one that limits its body, so that an upload can stream past `limitBodies`. */
+export function limitsOwnBody<Handler extends object>(handler: Handler): Handler {
+  selfLimiting.add(handler);
+  return handler;
+}
+
+export const takesUploads = (c: HttpContext) => matchedRoutes(c).some(({ handler }) => selfLimiting.has(handler));
+
+export const limitBodies: MiddlewareHandler = (c, next) =>
+  Number(c.req.header("content-length")) <= MAX_REQUEST_BYTES || takesUploads(c) ? next() : limitBody(c, next);
 
 /** Strict, because a body in another encoding would be stored with its accents destroyed. */
 const utf8 = new TextDecoder("utf-8", { fatal: true });

@@ -42,6 +42,9 @@ function describeOperation(operation: Operation, { PUBLIC_URL }: Settings) {
     properties: Object.fromEntries(elsewhere.map((name) => [name, properties[name]])),
     required: required.filter((name) => elsewhere.includes(name)),
   };
+  const file = { type: "string", format: "binary" };
+  const form = { ...body, properties: { file, ...body.properties }, required: ["file", ...body.required] };
+  const content = { ...json(body), ...(operation.upload && { "multipart/form-data": { schema: form } }) };
   const { $schema: _dialect, ...result } = z.toJSONSchema(operation.output.extend(Trailer), { io: "input" });
 
   return {
@@ -52,7 +55,7 @@ function describeOperation(operation: Operation, { PUBLIC_URL }: Settings) {
     "x-effect": operation.effect,
     ...(operation.who !== "member" && { servers: [{ url: `${PUBLIC_URL}/chat/api` }], security: [{ cookie: [] }] }),
     parameters: [...inPath.map(parameter("path")), ...(method === "GET" ? elsewhere.map(parameter("query")) : [])],
-    ...(method !== "GET" && { requestBody: { content: json(body) } }),
+    ...(method !== "GET" && { requestBody: { content } }),
     responses: {
       [operation.creates ? 201 : 200]: { description: "Done.", content: json(result) },
       default: { $ref: "#/components/responses/Failure" },

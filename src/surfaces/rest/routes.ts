@@ -1,6 +1,17 @@
-import { type Credential, invalid, splitRoute } from "#kernel";
+import type { MiddlewareHandler } from "hono";
+import { type Credential, invalid, refusal, splitRoute } from "#kernel";
 import { type Operation, publishedSchema, type Runtime } from "#runtime";
-import { type Http, type HttpContext, jsonResponse, readJson } from "#surfaces/http";
+import {
+  type Http,
+  type HttpContext,
+  type HttpEnv,
+  isMultipart,
+  jsonResponse,
+  limitBody,
+  limitsOwnBody,
+  readJson,
+  receiveForm,
+} from "#surfaces/http";
 import { streamEvents } from "./event-stream.ts";
 
 interface Mounting {
@@ -13,6 +24,10 @@ interface Mounting {
 export async function argumentsOf(c: HttpContext) {
   const body = c.req.method === "GET" ? {} : ((await readJson(c)) ?? {});
   if (typeof body !== "object" || Array.isArray(body)) throw invalid("The request body must be a JSON object.");
+  return withRequest(c, body);
+}
+
+function withRequest(c: HttpContext, body: object) {
   return { idempotency_key: c.req.header("idempotency-key"), ...c.req.query(), ...body, ...c.req.param() };
 }
 
@@ -26,12 +41,28 @@ function withClearing({ input }: Operation, given: Record<string, unknown>) {
 /** Hono would run the GET and drop its body, so a HEAD of the inbox would mark mail as seen that nobody saw. */
 const isHead = (c: HttpContext) => c.req.method === "HEAD";
 
+/** Answers a multipart form, and passes anything else on. Whoever may not call is refused before the file is read. */
+const uploadHandler =
+  (
+    operation: Operation,
+    { dispatcher, services }: Runtime,
+    { surface, credentialOf }: Mounting,
+  ): MiddlewareHandler<HttpEnv> =>
+  async (c, next) => {
+    if (!isMultipart(c)) return limitBody(c, next);
+    const credential = await credentialOf(c);
+    const refusals = [credential.actor, ...credential.delegates].map((actor) => refusal(operation, actor));
+    if (refusals.every(Boolean)) throw refusals[0];
+
+    const { upload, fields } = await receiveForm(c, services.blobs, operation.upload?.maxBytes);
+    const call = { name: operation.name, credential, input: withRequest(c, fields), surface, upload };
+    return jsonResponse(await dispatcher.call(call).finally(upload.discard), operation.creates ? 201 : 200);
+  };
+
 /** Gives every operation its route. */
-export function mountOperations(
-  http: Http,
-  { dispatcher, services }: Runtime,
-  { prefix, surface, credentialOf }: Mounting,
-): void {
+export function mountOperations(http: Http, runtime: Runtime, mounting: Mounting): void {
+  const { dispatcher, services } = runtime;
+  const { prefix, surface, credentialOf } = mounting;
   http.get(`${prefix}/events`, (c) => (isHead(c) ? c.notFound() : streamEvents(c, services, () => credentialOf(c))));
 
   // `/tasks/mine` must be tried before `/tasks/:id`.
@@ -40,6 +71,7 @@ export function mountOperations(
   for (const operation of fixedPathsFirst) {
     const { name, http: route, creates } = operation;
     const { method, path } = splitRoute(route);
+    if (operation.upload) http.on(method, prefix + path, limitsOwnBody(uploadHandler(operation, runtime, mounting)));
     http.on(method === "PATCH" ? [method, "PUT"] : [method], prefix + path, async (c) => {
       if (isHead(c)) return c.notFound();
       const credential = await credentialOf(c);

@@ -3,7 +3,7 @@ import { deleteCookie, getCookie, setCookie } from "hono/cookie";
 import { authenticateSession, SESSION_LIFETIME_MS } from "#bus/sign-in";
 import { type Credential, forbidden, invalid, isLoopback, SECOND, type Settings, unauthorized } from "#kernel";
 import type { Services } from "#runtime";
-import { type HttpContext, isOwnOrigin, sessionCookieName } from "#surfaces/http";
+import { type HttpContext, isMultipart, isOwnOrigin, sessionCookieName, takesUploads } from "#surfaces/http";
 
 export const sessionToken = (c: HttpContext, settings: Settings) => getCookie(c, sessionCookieName(settings));
 
@@ -42,6 +42,7 @@ export function sameOriginOnly(settings: Settings): MiddlewareHandler {
     if ((origin !== undefined && !isOwnOrigin(c, settings, origin)) || (site !== "same-origin" && site !== "none")) {
       throw forbidden("Only this server's own pages may use these routes.");
     }
+    if (isMultipart(c) && takesUploads(c)) return next();
     if (c.req.method !== "GET" && !/^application\/json\b/i.test(c.req.header("content-type") ?? "")) {
       throw invalid("Send JSON, with Content-Type: application/json.");
     }
