@@ -6,9 +6,10 @@ import { scratchFolder, until } from "./resources.ts";
 
 export const BIN = fileURLToPath(new URL("../../dist/agent-bus.js", import.meta.url));
 
-/** Starts the built command with an empty home and only the given environment. */
-export function spawnCli(args, { env = {}, home = scratchFolder(), cwd = home } = {}) {
-  const child = spawn(process.execPath, [BIN, ...args], { cwd, env: { PATH: process.env.PATH, HOME: home, ...env } });
+/** Starts the built command with an empty home and only the given environment. `through` is a command that execs it. */
+export function spawnCli(args, { env = {}, home = scratchFolder(), cwd = home, through = [] } = {}) {
+  const [program, ...words] = [...through, process.execPath, BIN, ...args];
+  const child = spawn(program, words, { cwd, env: { PATH: process.env.PATH, HOME: home, ...env } });
   const running = { child, home, stdout: "", stderr: "", exited: once(child, "close").then(([code]) => code) };
   for (const stream of ["stdout", "stderr"]) {
     child[stream].setEncoding("utf8").on("data", (chunk) => {

@@ -6,4 +6,5 @@ export * from "./machine.ts";
 export * from "./needs.ts";
 export * from "./oauth.ts";
 export * from "./resources.ts";
+export * from "./scale.ts";
 export * from "./wakers.ts";
