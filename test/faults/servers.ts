@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, vi } from "vitest";
 import { clientFor, SEED, spawnServer, sqlOn, startBus } from "#test";
 
+const ADMIN_SECRET = "a-secret-for-the-metrics";
 const AGENTS = ["steady", "hasty", "poster", "asker", "reader", "silent"];
 
 /** Seeded moments, in milliseconds. */
@@ -13,7 +14,13 @@ export const eventually = (probe) => vi.waitUntil(probe, { timeout: 100_000, int
 
 /** A database with the workload's agents, and servers on it that are real processes. */
 export async function prepareSite(location = {}) {
-  const settings = { ROOM_AGENT_CAP: 1_000_000, REPLY_TIMEOUT_HOURS: 0.0001, WAIT_MAX_SECONDS: 1, ...location };
+  const settings = {
+    ADMIN_SECRET,
+    ROOM_AGENT_CAP: 1_000_000,
+    REPLY_TIMEOUT_HOURS: 0.0001,
+    WAIT_MAX_SECONDS: 1,
+    ...location,
+  };
   const bus = await startBus({ agents: AGENTS, engine: "sqlite", settings });
   await bus.stop();
   const env = { ...bus.env, PORT: "0" };
@@ -50,7 +57,7 @@ export async function prepareSite(location = {}) {
   return site;
 }
 
-export async function healthOf({ url }) {
+async function healthOf({ url }) {
   const response = await fetch(`${url}/health`);
   return { status: response.status, ...(await response.json()) };
 }
@@ -62,6 +69,8 @@ export async function expectOutage(site, server) {
   await eventually(async () => (await client.outcome("send_message", message)) === "unavailable");
   await eventually(async () => (await client.send("POST", "/api/send", message)).status === 503);
   expect(await healthOf(server)).toEqual({ status: 503, ok: false, service: "agent-bus", database: "down" });
+  const metrics = await clientFor(server, { token: ADMIN_SECRET }).send("GET", "/metrics");
+  expect(await metrics.text()).toContain("agent_bus_storage_up 0");
 }
 
 export const expectRecovery = (server) => eventually(async () => (await healthOf(server)).status === 200);

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished } from "vitest";
 import { IS_FULL_RUN, report } from "#test";
-import { LEASE_MS } from "../../src/runtime/jobs/worker.ts";
 import { eventually } from "./servers.ts";
 
 const RETRY_MS = 20;
@@ -125,7 +124,11 @@ export function startWorkload(site, { bytes = 200 } = {}) {
 
 /** A job that a dead server held waits for its lease to end. Only the full run sits that out. */
 export async function outliveLeases(site) {
-  if (!IS_FULL_RUN) await site.sql(`update jobs set run_at = run_at - ${LEASE_MS} where attempts > 0`);
+  if (IS_FULL_RUN) return;
+  await site.sql(
+    "update jobs set run_at = 0 where attempts > 0",
+    "update wakes set due_at = 0 where state = 'sending'",
+  );
 }
 
 async function expectJobsToRun(site) {
