@@ -5,6 +5,8 @@ import { clientAddress, type Http, type HttpContext, jsonResponse } from "#surfa
 import { argumentsOf } from "#surfaces/rest";
 import { requireAdminSecret } from "./secret.ts";
 
+export { requireAdminSecret };
+
 /** What connecting an agent takes, and no more: a password link, say, would let the secret's holder decide reviews. */
 const OFFERED = new Set(["enrol_agent", "describe_setup", "create_pairing_code", "create_key", "revoke_key"]);
 

@@ -1,6 +1,10 @@
-import { secretsMatch, unauthorized } from "#kernel";
+import { asBusError, secretsMatch, unauthorized } from "#kernel";
 import type { Runtime } from "#runtime";
-import { bearerToken, type Http, type HttpContext } from "#surfaces/http";
+import { requireAdminSecret } from "#surfaces/admin";
+import type { Http, HttpContext } from "#surfaces/http";
+
+const holds = (c: HttpContext, secret: string | undefined) =>
+  secret !== undefined && secretsMatch(c.req.header("authorization") ?? "", `Bearer ${secret}`);
 
 /** The routes that load balancers, scrapers and schedulers call. */
 export function mountUpkeep(http: Http, runtime: Runtime): void {
@@ -8,11 +12,11 @@ export function mountUpkeep(http: Http, runtime: Runtime): void {
   const loadMetrics = async () => (await import("./metrics.ts")).createMetrics(runtime);
   let metrics: ReturnType<typeof loadMetrics> | undefined;
 
-  function requireSecret(c: HttpContext, name: "ADMIN_SECRET" | "CRON_SECRET") {
-    const [given, expected] = [bearerToken(c), services.settings[name]];
-    if (given && expected && secretsMatch(given, expected)) return;
-    c.header("www-authenticate", 'Bearer realm="agent-bus"');
-    throw unauthorized(`Set ${name} on the server, and send it in the header \`Authorization: Bearer ...\`.`);
+  /** A wrong guess counts as it does at /api/admin, except while the count cannot be kept: metrics matter most then. */
+  async function requireScraper(c: HttpContext) {
+    await requireAdminSecret(c, services).catch((error) => {
+      if (asBusError(error).code !== "unavailable" || !holds(c, services.settings.ADMIN_SECRET)) throw error;
+    });
   }
 
   async function health(c: HttpContext) {
@@ -24,14 +28,17 @@ export function mountUpkeep(http: Http, runtime: Runtime): void {
   http.get("/health", health);
 
   http.get("/metrics", async (c) => {
-    requireSecret(c, "ADMIN_SECRET");
+    await requireScraper(c);
     metrics ??= loadMetrics();
     const registry = await metrics;
     return c.body(await registry.metrics(), 200, { "content-type": registry.contentType, "cache-control": "no-store" });
   });
 
   http.on(["GET", "POST"], "/api/cron/keep-warm", async (c) => {
-    requireSecret(c, "CRON_SECRET");
+    if (!holds(c, services.settings.CRON_SECRET)) {
+      c.header("www-authenticate", 'Bearer realm="agent-bus cron"');
+      throw unauthorized("Set CRON_SECRET on the server, and send it in the header `Authorization: Bearer ...`.");
+    }
     await jobs.drain();
     return health(c);
   });

@@ -6,16 +6,22 @@ const CRON_SECRET = "a-secret-for-the-cron";
 const get = (bus, path, secret) => bus.withToken(secret).send("GET", path);
 
 test.each([
-  ["/metrics", ADMIN_SECRET, CRON_SECRET],
-  ["/api/cron/keep-warm", CRON_SECRET, ADMIN_SECRET],
-])("%s opens to its own secret only, and to none while that is unset", async (path, secret, other) => {
+  ["/metrics", ADMIN_SECRET, CRON_SECRET, 404],
+  ["/api/cron/keep-warm", CRON_SECRET, ADMIN_SECRET, 401],
+])("%s opens to its own secret only, and to none while that is unset", async (path, secret, other, whenUnset) => {
   const closed = await startBus({ agents: [] });
-  for (const tried of ["", "undefined", secret]) expect((await get(closed, path, tried)).status).toBe(401);
+  for (const tried of ["", "undefined", secret]) expect((await get(closed, path, tried)).status).toBe(whenUnset);
 
   const bus = await startBus({ settings: { ADMIN_SECRET, CRON_SECRET } });
   for (const tried of ["", other, bus.codex.token]) expect((await get(bus, path, tried)).status).toBe(401);
   expect((await bus.owner.send("GET", path)).status).toBe(401);
   expect((await get(bus, path, secret)).status).toBe(200);
+});
+
+test("guessing the secret at /metrics is locked out, as it is at /api/admin", async () => {
+  const bus = await startBus({ agents: [], settings: { ADMIN_SECRET } });
+  for (let guess = 0; guess < 5; guess++) await get(bus, "/metrics", `guess-${guess}`);
+  expect((await get(bus, "/metrics", ADMIN_SECRET)).status).toBe(429);
 });
 
 test("metrics count calls, waits and jobs, under labels that a caller cannot choose", async () => {
