@@ -5,6 +5,8 @@ import { invalid, tooLong } from "#kernel";
 import type { HttpContext } from "./context.ts";
 
 const MAX_REQUEST_BYTES = 2 << 20;
+/** Room for a protocol's envelope around arguments, which have a limit of their own. */
+const MAX_NESTING = 64;
 
 function refuse(): never {
   throw tooLong(`A request may be at most ${MAX_REQUEST_BYTES >> 20} MiB. Send less.`);
@@ -35,13 +37,22 @@ export const limitBodies: MiddlewareHandler = (c, next) =>
 /** Strict, because a body in another encoding would be stored with its accents destroyed. */
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
+const nestsDeeperThan = (levels: number, value: unknown): boolean =>
+  typeof value === "object" &&
+  value !== null &&
+  (levels === 0 || Object.values(value).some((item) => nestsDeeperThan(levels - 1, item)));
+
 /** An empty body is no arguments. */
 export async function readJson(c: HttpContext): Promise<unknown> {
+  let body: unknown;
   try {
     const text = utf8.decode(await c.req.arrayBuffer());
-    return text.trim() === "" ? undefined : JSON.parse(text);
+    body = text.trim() === "" ? undefined : JSON.parse(text);
   } catch {
     // The parser's own message quotes the body.
     throw invalid("The request body is not valid JSON. Send one JSON object, in UTF-8.");
   }
+  // The protocols' libraries recurse over whatever they are given.
+  if (nestsDeeperThan(MAX_NESTING, body)) throw invalid(`A request may nest at most ${MAX_NESTING} levels deep.`);
+  return body;
 }

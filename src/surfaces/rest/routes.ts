@@ -12,7 +12,7 @@ import {
   readJson,
   receiveForm,
 } from "#surfaces/http";
-import { streamEvents } from "./event-stream.ts";
+import { streamEvents, streamPlaces } from "./event-stream.ts";
 
 interface Mounting {
   prefix: string;
@@ -63,7 +63,10 @@ const uploadHandler =
 export function mountOperations(http: Http, runtime: Runtime, mounting: Mounting): void {
   const { dispatcher, services } = runtime;
   const { prefix, surface, credentialOf } = mounting;
-  http.get(`${prefix}/events`, (c) => (isHead(c) ? c.notFound() : streamEvents(c, services, () => credentialOf(c))));
+  const takePlace = streamPlaces();
+  http.get(`${prefix}/events`, (c) =>
+    isHead(c) ? c.notFound() : streamEvents(c, services, () => credentialOf(c), takePlace),
+  );
 
   // `/tasks/mine` must be tried before `/tasks/:id`.
   const fixedPathsFirst = dispatcher.operations.toSorted((a, b) => a.http.split(":").length - b.http.split(":").length);
