@@ -60,6 +60,7 @@ export async function assembleCast(url: string, admin: Caller) {
   const routine = { trigger_id: "trig_demo", token: "not-a-real-token", api_base: base };
   await admin("set_waker", { name: "claude-cloud", kind: "routine", options: routine });
   await admin("set_waker", { name: "muse", kind: "muse", options: { bridge_url: base } });
+  await admin("set_waker", { name: "fake", kind: "fake", options: { prefix: "You asked" } });
 
   for (const name of CAST.filter((role) => role === "duet" || !REACHED_BY[role])) {
     waitAndAnswer(agents[name]).catch(() => {});

@@ -78,7 +78,7 @@ function withoutCode({ agents, request }: ConsentForm) {
     return html`<p class="hint">An administrator can <a href="/chat" target="_blank">sign in</a>, then reload this page and choose an agent.</p>`;
   }
   if (agents.length === 0) {
-    return html`<p class="hint">This app has no agent to act as. Add one on the <a href="/chat" target="_blank">Agents page</a>, then reload.</p>`;
+    return html`<p class="hint">This app has no agent to act as. Add one on the <a href="/chat/agents" target="_blank">Agents page</a>, then reload.</p>`;
   }
   return html`<form method="post" action="/consent">
           <input type="hidden" name="request" value="${request}">
