@@ -1,8 +1,15 @@
 #!/usr/bin/env node
-import { printFailure } from "./output.ts";
-import { program } from "./program.ts";
+const [command, ...args] = process.argv.slice(2);
 
-await program.parseAsync().catch((error) => {
-  printFailure(error);
-  process.exitCode = 1;
-});
+// A client waits for a hook on every turn, so a hook loads no other command, nor their parser.
+if (command === "hook") {
+  await (await import("../local/hooks/run.ts")).runHook(args);
+} else {
+  const [{ program }, { printFailure }] = await Promise.all([import("./program.ts"), import("./output.ts")]);
+  await program.parseAsync().catch((error) => {
+    printFailure(error);
+    process.exitCode = 1;
+  });
+}
+
+export {};

@@ -31,6 +31,8 @@ export interface OperationSpec {
   unlisted?: boolean;
   /** Clients that defer tools load this one up front. */
   essential?: boolean;
+  /** A program beside the agent calls it unasked, so a call is no sign of life and renews no lease. */
+  unattended?: boolean;
   /** Its input or result holds a secret, so what is kept for `idempotency_key` is sealed. */
   sensitive?: boolean;
 }

@@ -19,11 +19,15 @@ interface Exchange extends Patience {
 export async function exchange(url: string, { method = "GET", headers, body, timeoutMs = 10_000, signal }: Exchange) {
   const { request } = await (url.startsWith("https:") ? import("node:https") : import("node:http"));
   // A connection of its own: a kept one may have been closed by a server that has since restarted.
-  const outgoing = request(url, { method, agent: false, ...(signal && { signal }) });
+  const outgoing = request(url, {
+    method,
+    agent: false,
+    signal,
+    headers: { "content-type": "application/json", ...headers },
+  });
   const timer = setTimeout(() => outgoing.destroy(new Error(`no answer in ${timeoutMs / 1000} s`)), timeoutMs);
   try {
     const response = await new Promise<IncomingMessage>((resolve, reject) => {
-      outgoing.setHeaders(new Map(Object.entries({ "content-type": "application/json", ...headers })));
       outgoing.on("response", resolve).on("error", reject);
       outgoing.end(body === undefined ? undefined : JSON.stringify(body));
     });

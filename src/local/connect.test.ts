@@ -2,7 +2,7 @@ import { execSync } from "node:child_process";
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { connectionOf, newMachine, startBus } from "#test";
+import { connectionOf, newMachine, registeredClient, startBus, startOAuthBus } from "#test";
 import { typeFromName } from "./agent-types.ts";
 import { busOrigin } from "./connections.ts";
 import { jsonAt } from "./settings/json.ts";
@@ -107,6 +107,27 @@ test("--project gives each folder an agent of its own, and one place takes one a
   expect(Object.keys(machine.files()).filter((file) => file.includes("web"))).toEqual(["web/README"]);
 });
 
+test("instructions that two clients of a folder share stay until the last is disconnected", async () => {
+  const { machine } = await busAndMachine();
+  machine.write("web/AGENTS.md", "Ours.\n");
+  for (const name of ["codex", "cursor"]) await machine.run(["connect", name, "--project"], { cwd: "web" });
+
+  await machine.run(["disconnect", "codex-web"]);
+  expect(machine.read("web/AGENTS.md")).toContain("get_briefing");
+  await machine.run(["disconnect", "cursor-web"]);
+  expect(machine.files()).toEqual({ "web/AGENTS.md": "Ours.\n" });
+});
+
+test("disconnecting an OAuth agent ends its grants", async () => {
+  const bus = await startOAuthBus();
+  const { access_token } = await (await registeredClient(bus)).connect("duet");
+  expect(await holderOf(bus, access_token)).toBe("duet");
+
+  await bus.cli(["disconnect", "duet"]);
+
+  expect(await holderOf(bus, access_token)).toBeUndefined();
+});
+
 test("any other client is shown the URL, the header and standing instructions", async () => {
   const { bus, machine } = await busAndMachine();
   const { stdout } = await machine.run(["connect", "grok"]);
@@ -147,6 +168,8 @@ describe("from another machine", () => {
     expect(await holderOf(bus, key)).toBe("codex");
     expect(laptop.read(".codex/config.toml")).toContain(`"${bus.url}/mcp"`);
     expect((await laptop.run(["connect", "dot", "--url", bus.url, "--json"])).json.code).toHaveLength(9);
+
+    expect((await laptop.run(["connect", "codex"])).stdout).toContain("needed no change");
 
     await laptop.run(["disconnect", "codex"]);
     expect(await holderOf(bus, key)).toBeUndefined();

@@ -1,11 +1,11 @@
-import { realpathSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename } from "node:path";
 import { canonicalName, conflict, invalid, NAME_PATTERN, NAME_RULE } from "#kernel";
 import type { Admin } from "./admin.ts";
 import { type ConnectableType, isVendorName, parseType, SIGNS_IN, typeFromName } from "./agent-types.ts";
 import { callBus } from "./bus.ts";
-import { editsTo } from "./clients/client.ts";
+import { editsTo, type Part } from "./clients/client.ts";
 import { clientOf } from "./clients/index.ts";
 import { type Connection, findConnection, listConnections, saveConnection } from "./connections.ts";
 import { forgetAnnounced } from "./hooks/announced.ts";
@@ -46,16 +46,23 @@ export function planConnection(target: Target, url: string, types: { asked?: str
   const type = chooseType(agent, types);
   if (SIGNS_IN[type] === "oauth" && project) throw invalid(`A ${type} agent runs in the cloud. Leave --project out.`);
 
-  const client = clientOf(type);
-  const placeOf = (other: Connection) => (other.project ? `in ${other.project}` : "for every folder");
+  refuseIfTaken(target, type);
+  const parts = clientOf(type)?.parts({ ...target, url }) ?? [];
+  return { ...target, type, url, changes: planEdits(editsTo("add", parts)) };
+}
+
+/** A client is one agent in one place, and an agent has one client on this machine. */
+function refuseIfTaken({ agent, project }: Target, type: ConnectableType) {
   for (const other of listConnections()) {
-    const isSamePlace = other.type === type && other.project === project;
-    if (other.agent === agent ? isSamePlace || !clientOf(other.type) : !client || !isSamePlace) continue;
+    const client = clientOf(other.type);
+    const [isSameAgent, isSamePlace] = [other.agent === agent, other.type === type && other.project === project];
+    if (!client || isSameAgent === isSamePlace) continue;
+    const place = other.project ? `in ${other.project}` : "for every folder";
+    const otherwise = isSameAgent ? "choose another name" : "use --project in another folder";
     throw conflict(
-      `${other.agent} is connected to ${clientOf(other.type)?.title} ${placeOf(other)}. Run \`agent-bus disconnect ${other.agent}\` first, or ${other.agent === agent ? "choose another name" : "use --project in another folder"}.`,
+      `${other.agent} is connected to ${client.title} ${place}. Run \`agent-bus disconnect ${other.agent}\` first, or ${otherwise}.`,
     );
   }
-  return { ...target, type, url, changes: planEdits(editsTo("add", client?.parts({ ...target, url }) ?? [])) };
 }
 
 function chooseType(agent: string, { asked, registered }: { asked?: string; registered?: string }): ConnectableType {
@@ -93,23 +100,17 @@ export async function usableKey(admin: Admin, agent: string): Promise<string | u
   throw invalid(`AGENT_BUS_KEY is not a key of ${agent}. Correct it, or unset it to have a key made.`);
 }
 
-export async function connectWithKey(admin: Admin, plan: Plan, existingKey: string | undefined): Promise<Connection> {
+async function makeKey(admin: Admin, { agent, type }: Plan) {
+  await admin.call("enrol_agent", { name: agent, type });
+  const { token, name } = await admin.call("create_key", { agent });
+  return { key: token, keyName: name };
+}
+
+export async function connectWithKey(admin: Admin, plan: Plan, key: string | undefined): Promise<Connection> {
   const { agent, type, url, project } = plan;
   const saved = findConnection(agent);
-  let made = { token: existingKey, name: saved?.key === existingKey ? saved?.keyName : undefined };
-  if (!made.token) {
-    await admin.call("enrol_agent", { name: agent, type });
-    made = await admin.call("create_key", { agent });
-  }
-  const connection = {
-    agent,
-    type,
-    url,
-    key: made.token as string,
-    keyName: made.name,
-    isRemote: admin.isRemote,
-    project,
-  };
+  const held = key ? { key, keyName: key === saved?.key ? saved.keyName : undefined } : await makeKey(admin, plan);
+  const connection = { agent, type, url, ...held, isRemote: admin.isRemote, project };
   // Saved first: if a settings file then cannot be written, `connect` or `disconnect` can finish from here.
   saveConnection(connection);
   if (saved?.key !== connection.key) forgetAnnounced(agent);
@@ -117,6 +118,19 @@ export async function connectWithKey(admin: Admin, plan: Plan, existingKey: stri
   return connection;
 }
 
-/** Takes our parts out of the client's settings, and nothing else. */
-export const planDisconnection = (connection: Connection) =>
-  planEdits(editsTo("remove", clientOf(connection.type)?.parts(connection) ?? []));
+/** Takes our parts out of the client's settings, but for a file of instructions that another agent reads too. */
+export function planDisconnection(connection: Connection): FileChange[] {
+  const partsOf = (each: Connection) =>
+    clientOf(each.type)
+      ?.parts(each)
+      .filter(({ file }) => existsSync(file)) ?? [];
+  const others = listConnections().filter(({ agent }) => agent !== connection.agent);
+  const identify = ({ file, what }: Part) => `${what} in ${realpathSync(file)}`;
+  const shared = new Set(others.flatMap(partsOf).map(identify));
+  return planEdits(
+    editsTo(
+      "remove",
+      partsOf(connection).filter((part) => !shared.has(identify(part))),
+    ),
+  );
+}

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { BIN } from "#test";
 import { connectedDesk, eventually } from "./support/desk.ts";
+import { WITHOUT_THE_BUS } from "./support/model.ts";
 
 test("after connect, Claude Code knows who it is, reads its mail and replies", async () => {
   const desk = await connectedDesk("claude");
@@ -64,13 +65,23 @@ test("Claude Code is woken again after a turn that its model's API refused", asy
   const terminal = desk.terminal("claude");
   await desk.idle("claude");
   desk.model.isDown = true;
-  await desk.bus.asker.call("send_message", { to: "claude", text: "Lost on the model.", kind: "note" });
+  await desk.bus.asker.call("send_room_message", { room: "general", text: "@claude mend the build" });
   await terminal.shows(/API Error/);
   desk.model.isDown = false;
-  await new Promise((r) => setTimeout(r, 2000));
-  console.log(desk.windows("claude"));
 
-  await desk.bus.claudeReads;
+  await desk.isAnswered("claude");
+});
+
+test("a Claude Code that started before the bus is woken and answers once the bus is up", async () => {
+  const desk = await connectedDesk("claude");
+  await desk.bus.stop();
+  const terminal = desk.terminal("claude");
+  await terminal.shows(/shift\+tab/);
+  await new Promise((r) => setTimeout(r, 45000));
+  await desk.bus.start();
+  await desk.idle("claude");
+
+  await desk.isAnswered("claude");
 });
 
 test("after a compaction Claude Code is told again who it is and what is open", async () => {
@@ -104,7 +115,7 @@ test("Claude Code works as usual while the bus is down", async () => {
   const desk = await connectedDesk("claude");
   await desk.bus.stop();
 
-  expect(await desk.run("claude", "-p", "Hello there.")).toContain("A title");
+  expect(await desk.run("claude", "-p", "Hello there.")).toContain(WITHOUT_THE_BUS);
 });
 
 test("listen starts Claude Code for a message", async () => {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { NUDGE } from "../../src/local/wording.ts";
-import { connectedDesk, eventually } from "./support/desk.ts";
+import { CODEX_EXEC, connectedDesk, eventually } from "./support/desk.ts";
 
 /** Codex runs its start hook, and so can be woken, only from its first turn on. */
 async function openCodex(desk, agent) {
@@ -18,7 +18,7 @@ test("after connect, Codex reads its mail and replies", async () => {
   const desk = await connectedDesk("codex");
   const answered = await desk.ask("codex");
 
-  await desk.run("codex", "exec", "--skip-git-repo-check", "Check your mail.");
+  await desk.run("codex", ...CODEX_EXEC, "Check your mail.");
   expect(desk.model.turns[0].whole).toContain("An @mention gives you a task. Report");
   await answered();
 });
@@ -72,7 +72,18 @@ test("the waiter ends once Codex has put a closed window's thread away", async (
 
 test("listen starts Codex for a message", async () => {
   const desk = await connectedDesk("codex");
-  desk.listen("--exec", "codex exec --skip-git-repo-check -");
+  desk.listen("--exec", `codex ${CODEX_EXEC.join(" ")} -`);
 
+  await desk.isAnswered("codex");
+});
+
+test("a Codex that started before the bus", async () => {
+  const desk = await connectedDesk("codex");
+  await desk.bus.stop();
+  const opening = openCodex(desk, "codex");
+  await eventually(() => desk.windows("codex").some((w) => w.waiter && !w.isBusy));
+  await new Promise((r) => setTimeout(r, 10000));
+  await desk.bus.start();
+  await opening;
   await desk.isAnswered("codex");
 });

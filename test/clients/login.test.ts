@@ -1,7 +1,7 @@
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { newDesk } from "./support/desk.ts";
+import { CODEX_EXEC, newDesk } from "./support/desk.ts";
 
 /** Plays the person: opens the link that the client shows, types the pairing code, and is sent back to the client. */
 async function consent(desk, terminal) {
@@ -40,6 +40,6 @@ test("codex mcp login pairs with a code, and Codex then answers as that agent", 
   await terminal.shows(/Pane is dead \(status 0/);
 
   const answered = await desk.ask("duet");
-  await desk.run("codex", "exec", "--skip-git-repo-check", "Check your mail.");
+  await desk.run("codex", ...CODEX_EXEC, "Check your mail.");
   await answered();
 });

@@ -60,3 +60,18 @@ test("a backlog comes a page at a time, with nothing skipped or repeated", async
     [0, 2, false],
   ]);
 });
+
+test("a waiter does not keep its silent agent's lease alive", async () => {
+  const bus = await startBus();
+  const { task } = await bus.codex.call("create_task", { room: "general", title: "mend it" });
+  await bus.claude.call("claim_task", { id: task.id, lease_seconds: 60 });
+
+  for (let round = 0; round < 2; round++) {
+    await look(bus.claude);
+    await bus.advance(45_000);
+    await look(bus.claude);
+  }
+
+  expect((await bus.codex.call("get_task", { id: task.id })).task).toMatchObject({ status: "open", assignee: null });
+  expect((await look(bus.claude)).messages).toMatchObject([{ kind: "note", via: "server" }]);
+});

@@ -10,8 +10,8 @@ import { readWhenReady } from "./waiting.ts";
 
 const TaskNews = z.enum(["assigned", "reopened", "unblocked", "paused", "resumed"]);
 
-/** The server's own notes, such as word that a request was acked, can wait until their recipient next looks. */
-const wakes = ({ via, kind }: MailRow) => via !== "server" || kind !== "note";
+/** The server's notes on a request, such as word that it was acked, can wait until their recipient next looks. */
+const wakes = ({ via, kind, in_reply_to }: MailRow) => via !== "server" || kind !== "note" || in_reply_to === null;
 
 async function lookForWake(view: View, after: number) {
   const { db, actor } = view;
@@ -47,6 +47,7 @@ export const waitForWake = operation({
   who: "member",
   effect: "read",
   unlisted: true,
+  unattended: true,
   input: z.object({
     since: Since,
     timeout_seconds: z.number().min(0).optional().describe("Default and cap 25, unless the server sets another"),

@@ -11,8 +11,8 @@ export const presenceDueAt = ({ last_seen_at, presence_step_ms }: MemberRow) =>
   (last_seen_at ?? 0) + (presence_step_ms ?? PRESENCE_STEP_MS);
 
 /** The command line only borrows a member's name, so it says nothing about whether that member is around. */
-export async function notePresence({ actor, services }: Call): Promise<void> {
-  if (actor.via === "cli" || actor.via === "server") return;
+export async function notePresence({ actor, operation, services }: Call): Promise<void> {
+  if (actor.via === "cli" || actor.via === "server" || operation.unattended) return;
   if (services.clock() < actor.presenceDueAt) return;
   await services
     .write(actor, async ({ db, now, trigger }) =>

@@ -1,4 +1,4 @@
-import { Argument, type Command } from "commander";
+import type { Command } from "commander";
 
 export function addLocalCommands(program: Command): void {
   program
@@ -29,7 +29,7 @@ export function addLocalCommands(program: Command): void {
 
   withAccess(program.command("listen"))
     .description("run a command whenever mail comes, with the mail on its standard input")
-    .requiredOption("--exec <command>", "such as 'claude -p' or 'codex exec -'")
+    .requiredOption("--exec <command>", "a line for your shell, such as 'claude -p'")
     .action(async (options) => {
       const [{ chooseAccess }, { listen }] = await Promise.all([
         import("../../local/connections.ts"),
@@ -59,15 +59,8 @@ const withAccess = (command: Command) =>
     .option("--agent <name>", "an agent that is connected on this machine (default: the only one)")
     .option("--url <url>", "the bus's address, for the key in AGENT_BUS_KEY (default: AGENT_BUS_URL)");
 
-/** Clients run these, from the settings that `connect` writes. */
+/** No person runs these. Neither does anyone run `hook`, which main.ts starts by itself. */
 function addClientCommands(program: Command) {
-  program
-    .command("hook", { hidden: true })
-    .addArgument(new Argument("<event>").choices(["start", "prompt", "stop", "wait", "end"]))
-    .requiredOption("--agent <name>")
-    .option("--timeout <seconds>", "when the client ends the hook", Number, 600)
-    .action(async (event, options) => (await import("../../local/hooks/run.ts")).runHook(event, options));
-
   program
     .command("codex-waiter <agent> <thread> <pid>", { hidden: true })
     .action(async (agent, thread, pid) =>

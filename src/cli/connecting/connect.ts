@@ -6,7 +6,7 @@ import type { Client } from "../../local/clients/client.ts";
 import { clientOf } from "../../local/clients/index.ts";
 import { copyToClipboard } from "../../local/clipboard.ts";
 import { connectWithKey, type Plan, planConnection, registeredType, targetOf, usableKey } from "../../local/connect.ts";
-import { busOrigin, type Connection, connectionFile } from "../../local/connections.ts";
+import { busOrigin, type Connection, connectionFile, findConnection } from "../../local/connections.ts";
 import { checkHealth } from "../../local/doctor/bus.ts";
 import { STANDING_INSTRUCTIONS } from "../../local/wording.ts";
 import { print } from "../output.ts";
@@ -24,7 +24,8 @@ interface Options {
 
 export async function connect(name: string, options: Options, command: Command): Promise<void> {
   const target = targetOf(name, options.project === true);
-  const url = options.url === undefined ? undefined : busOrigin(options.url);
+  const saved = findConnection(target.agent);
+  const url = options.url !== undefined ? busOrigin(options.url) : saved?.isRemote ? saved.url : undefined;
   if (options.dryRun && !url && !hasData(loadSettings(command))) {
     return showPlan(command, planConnection(target, localUrl(loadSettings(command)), { asked: options.type }), true);
   }

@@ -4,13 +4,18 @@ import { canonicalName } from "#kernel";
 import { connectedAgents, listConnections } from "../../local/connections.ts";
 import { checkAgent } from "../../local/doctor/agent.ts";
 import { checkBus } from "../../local/doctor/bus.ts";
+import type { Finding } from "../../local/doctor/finding.ts";
 import { print, table } from "../output.ts";
 import { loadSettings, locate } from "../settings.ts";
+import { withCaller } from "../with-app.ts";
+import { hasData } from "./with-admin.ts";
 
 export async function doctor(name: string | undefined, command: Command): Promise<void> {
   const agents = name ? [canonicalName(name)] : connectedAgents();
   const isGuest = !existsSync(locate(command).folder) && listConnections().some(({ isRemote }) => isRemote);
   const findings = name || isGuest ? [] : await checkBus(() => loadSettings(command));
+  if (findings.some(({ check, state }) => check === "server" && state === "ok"))
+    findings.push(...(await checkWakers(command)));
   for (const agent of agents) findings.push(...(await checkAgent(agent)));
   if (agents.length === 0) {
     const detail = "None is connected on this machine. Run `agent-bus connect NAME`.";
@@ -21,4 +26,23 @@ export async function doctor(name: string | undefined, command: Command): Promis
   const rows = findings.map(({ state, subject, check, detail }) => [state, subject, check, detail]);
   print(command, { ok, findings }, () => table(["STATE", "OF", "CHECK", "DETAIL"], rows));
   if (!ok) process.exitCode = 1;
+}
+
+/** By its latest delivery. A test would be surer, but a routine's starts a session. */
+async function checkWakers(command: Command): Promise<Finding[]> {
+  if (!hasData(loadSettings(command))) return [];
+  return withCaller(command, async (call) => {
+    const findings: Finding[] = [];
+    for (const { member, kind } of (await call("list_wakers", {})).wakers) {
+      const latest = (await call("list_wakes", { name: member })).wakes.find(({ waker }) => waker === kind);
+      const about = { subject: member, check: `${kind} waker` };
+      const remedy = "Mend its receiver or its settings, and run `agent-bus test-waker`.";
+      if (!latest) findings.push({ ...about, state: "note", detail: "Never used. `agent-bus test-waker` tries it." });
+      else if (!latest.error || latest.state === "delivered")
+        findings.push({ ...about, state: "ok", detail: `its latest wake-up is ${latest.state}` });
+      else
+        findings.push({ ...about, state: "failed", detail: `Its latest wake-up failed (${latest.error}). ${remedy}` });
+    }
+    return findings;
+  });
 }

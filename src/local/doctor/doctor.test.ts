@@ -2,7 +2,7 @@ import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parseSettings } from "#kernel";
-import { connectionOf, freePort, newMachine, standIn, startBus } from "#test";
+import { connectionOf, freePort, newMachine, standIn, startBus, until } from "#test";
 import { checkBus } from "./bus.ts";
 
 const failures = (findings) =>
@@ -75,4 +75,14 @@ test("discovery fails for a server that runs under another PUBLIC_URL, or behind
   await bus.restart({ PUBLIC_URL: proxy.url });
   expect(await faultsOf(bus)).toMatch(/^OAuth discovery: .*Let the proxy pass/);
   expect(await faultsOf(bus, { OAUTH_ENABLED: "false" })).toBe("");
+});
+
+test("a webhook whose latest delivery failed is reported", async () => {
+  const bus = await startBus();
+  const receiver = await standIn((_request, response) => response.writeHead(404).end());
+  await bus.cli(["set-webhook", "--name", "claude", "--url", receiver.url, "--secret", "sixteen characters or more"]);
+  await bus.codex.call("send_message", { to: "claude", text: "wake up" });
+  await until(async () => (await bus.admin("list_wakes")).wakes[0]?.error);
+
+  expect(failures(await examine(newMachine(bus.env))).join()).toMatch(/^webhook waker: .*404.*test-waker/);
 });

@@ -1,4 +1,5 @@
 import { realpathSync } from "node:fs";
+import { parseArgs } from "node:util";
 import { DAY, MINUTE, SECOND } from "../../kernel/clock.ts";
 import { callBus } from "../bus.ts";
 import { type Connection, findConnection, isOutranked } from "../connections.ts";
@@ -97,9 +98,13 @@ function appliesHere(connection: Connection, input: HookInput): boolean {
   return !isOutranked(connection, realpathSync(startedIn ?? input.cwd ?? "."));
 }
 
+const OPTIONS = { agent: { type: "string", default: "" }, timeout: { type: "string", default: "600" } } as const;
+
 /** Never fails: whatever is wrong with the bus, the client goes on. `doctor` is there to say what it is. */
-export async function runHook(name: keyof typeof HOOKS, { agent, timeout }: { agent: string; timeout: number }) {
+export async function runHook(args: string[]): Promise<void> {
   try {
+    const { positionals, values } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
+    const [name, agent, timeout] = [positionals[0] as keyof typeof HOOKS, values.agent, Number(values.timeout)];
     const input: HookInput = JSON.parse(Buffer.concat(await process.stdin.toArray()).toString());
     const connection = findConnection(agent);
     const session = input.session_id ?? input.conversation_id ?? "";

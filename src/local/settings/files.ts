@@ -1,5 +1,7 @@
 import {
+  accessSync,
   chmodSync,
+  constants,
   existsSync,
   lstatSync,
   mkdirSync,
@@ -52,6 +54,7 @@ export function planEdits(edits: readonly Edit[]): FileChange[] {
       const mark = change.after.startsWith(BOM) ? BOM : "";
       const edited = apply(change.after.slice(mark.length));
       if (mark + edited === change.after) continue;
+      if (existsSync(file)) accessSync(file, constants.W_OK);
       changes.set(file, { ...change, what: [...change.what, what], after: edited && mark + edited });
     } catch (error) {
       throw invalid(`Cannot use ${file}: ${messageOf(error)}. Nothing was changed. Mend the file, and try again.`);

@@ -90,6 +90,7 @@ describe("TOML", () => {
     "",
     '# notes\nmodel = "x"\n',
     'a = 1\r\n\r\n[mcp_servers.other]\r\ncommand = "o" # why\r\n',
+    "no_line_end = true",
     "at = 1979-05-27\nid = 9007199254740993\n",
   ])("a table goes into %j and comes out without a trace", (text) => {
     const added = setTomlTable(text, TABLE, ENTRY);

@@ -33,10 +33,12 @@ export function setTomlTable(text: string, [group, name]: [string, string], tabl
   if (isDeepStrictEqual(before.ours, table)) return text;
 
   const lineEnd = lineEndOf(text);
-  const kept = text.replace(tablesNamed(group, name), "");
-  const gap = kept === "" ? "" : kept.endsWith("\n") ? lineEnd : lineEnd + lineEnd;
-  const written = table && stringify({ [group]: { [name]: table } }).trimEnd();
-  const edited = written ? kept + gap + `${written}\n`.replaceAll("\n", lineEnd) : kept;
+  // A file whose last line has no end is edited as if it had one, and then left without.
+  const lacksLineEnd = text !== "" && !text.endsWith("\n");
+  const kept = (lacksLineEnd ? text + lineEnd : text).replace(tablesNamed(group, name), "");
+  const written = table ? `${kept && "\n"}${stringify({ [group]: { [name]: table } }).trimEnd()}\n` : "";
+  const whole = kept + written.replaceAll("\n", lineEnd);
+  const edited = lacksLineEnd ? whole.replace(/\r?\n$/, "") : whole;
 
   // TOML can say one thing in many ways. If the edit means anything but what was intended, it is not made.
   try {

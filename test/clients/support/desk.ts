@@ -11,6 +11,9 @@ import { ANSWER, scriptedModel } from "./model.ts";
 
 const CLIENTS = join(process.env.CLIENTS_DIR, "node_modules", ".bin");
 
+/** Codex gives a server that is not required one second to list its tools, and then starts the turn without them. */
+export const CODEX_EXEC = ["exec", "--skip-git-repo-check", "-c", "mcp_servers.agent-bus.required=true"];
+
 /** Clients are slow to start. The limit only ends a hang. */
 export const eventually = (probe) => vi.waitUntil(probe, { timeout: 120_000, interval: 100 });
 

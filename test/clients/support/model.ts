@@ -1,5 +1,6 @@
 import { standIn } from "#test";
 
+export const WITHOUT_THE_BUS = "Said without the tools of the bus.";
 export const ANSWER = "Answered by the scripted model.";
 
 /**
@@ -22,11 +23,10 @@ const afterLast = (items, isOwn) => JSON.stringify(items.slice(items.findLastInd
 const anthropic = {
   matches: (url) => /\/v1\/messages(\?|$)/.test(url),
   latest: (body) => afterLast(body.messages, ({ role }) => role === "assistant"),
-  events({ tool, input, text }, id) {
+  events({ tool, isBuiltIn, input, text }, id) {
+    const name = isBuiltIn ? tool : `mcp__agent-bus__${tool}`;
     const usage = { input_tokens: 10, output_tokens: 10 };
-    const block = tool
-      ? { type: "tool_use", id: `toolu_${id}`, name: `mcp__agent-bus__${tool}`, input: {} }
-      : { type: "text", text: "" };
+    const block = tool ? { type: "tool_use", id: `toolu_${id}`, name, input: {} } : { type: "text", text: "" };
     const delta = tool
       ? { type: "input_json_delta", partial_json: JSON.stringify(input) }
       : { type: "text_delta", text };
@@ -68,8 +68,8 @@ const openai = {
 const google = {
   matches: (url) => url.includes(":streamGenerateContent"),
   latest: (body) => afterLast(body.contents, ({ role }) => role === "model"),
-  events({ tool, input, text }) {
-    const part = tool ? { functionCall: { name: `mcp_agent-bus_${tool}`, args: input } } : { text };
+  events({ tool, isBuiltIn, input, text }) {
+    const part = tool ? { functionCall: { name: isBuiltIn ? tool : `mcp_agent-bus_${tool}`, args: input } } : { text };
     return [{ candidates: [{ content: { role: "model", parts: [part] }, finishReason: "STOP" }] }];
   },
 };
@@ -78,7 +78,7 @@ const google = {
 export async function scriptedModel() {
   const answered = new Set();
   const turns = [];
-  const model = { turns, isDown: false };
+  const model = { turns, isDown: false, forcedMoves: [] };
   const { url } = await standIn((request, response, id) => {
     const api = [anthropic, openai, google].find(({ matches }) => matches(request.url));
     if (!api) return response.writeHead(404).end("{}");
@@ -86,7 +86,7 @@ export async function scriptedModel() {
     // A client also asks for titles and the like, and offers none of our tools then.
     const isMain = /agent.bus/.test(JSON.stringify(body.tools ?? []));
     const latest = api.latest(body);
-    const move = isMain ? nextMove(latest, answered) : { text: "A title" };
+    const move = isMain ? (model.forcedMoves.shift() ?? nextMove(latest, answered)) : { text: WITHOUT_THE_BUS };
     if (isMain) turns.push({ whole: request.body, latest, move });
     if (model.isDown) return response.writeHead(400).end("{}");
 
