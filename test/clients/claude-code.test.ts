@@ -72,16 +72,13 @@ test("Claude Code is woken again after a turn that its model's API refused", asy
   await desk.isAnswered("claude");
 });
 
-test("a Claude Code that started before the bus is woken and answers once the bus is up", async () => {
+test("a Claude Code that starts before the bus warns its user", async () => {
   const desk = await connectedDesk("claude");
   await desk.bus.stop();
-  const terminal = desk.terminal("claude");
-  await terminal.shows(/shift\+tab/);
-  await new Promise((r) => setTimeout(r, 45000));
-  await desk.bus.start();
-  await desk.idle("claude");
 
-  await desk.isAnswered("claude");
+  const [warning] = await desk.terminal("claude").shows(/agent-bus: .*/);
+
+  expect(warning).toContain("cannot be reached");
 });
 
 test("after a compaction Claude Code is told again who it is and what is open", async () => {

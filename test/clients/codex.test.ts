@@ -76,14 +76,3 @@ test("listen starts Codex for a message", async () => {
 
   await desk.isAnswered("codex");
 });
-
-test("a Codex that started before the bus", async () => {
-  const desk = await connectedDesk("codex");
-  await desk.bus.stop();
-  const opening = openCodex(desk, "codex");
-  await eventually(() => desk.windows("codex").some((w) => w.waiter && !w.isBusy));
-  await new Promise((r) => setTimeout(r, 10000));
-  await desk.bus.start();
-  await opening;
-  await desk.isAnswered("codex");
-});

@@ -32,12 +32,18 @@ function whatIsOpen(briefing: OutputOf<"get_briefing">): string {
   ].join("\n");
 }
 
-export async function briefingFor(connection: Connection): Promise<string> {
+/** `text` is for the model, and `warning` for its user. */
+export async function briefingFor(connection: Connection): Promise<{ text: string; warning?: string }> {
   const who = `[agent-bus] On agent-bus you are ${connection.agent}.`;
   try {
     const open = whatIsOpen(await callBus(connection, "GET /briefing", {}, HOOK_PATIENCE));
-    return open ? `${who}\n${open}\nCall get_briefing for the details.` : `${who} Nothing is open for you there.`;
+    return {
+      text: open ? `${who}\n${open}\nCall get_briefing for the details.` : `${who} Nothing is open for you there.`,
+    };
   } catch (error) {
-    return `${who} ${messageOf(error)} Carry on without it, and call get_briefing when you next need it.`;
+    return {
+      text: `${who} ${messageOf(error)} Carry on without it, and call get_briefing when you next need it.`,
+      warning: `agent-bus: ${messageOf(error)} If its tools are missing once it is back, restart this client.`,
+    };
   }
 }

@@ -40,9 +40,13 @@ async function start({ connection, window, input }: Call) {
   // Compaction happens in the middle of a turn as well as between two.
   if (input.source !== "compact") window.mark("idle");
   sweepWindows(connection.agent);
-  const text = await briefingFor(connection);
+  const { text, warning } = await briefingFor(connection);
   if (connection.type === "cursor") return { additional_context: text };
-  return { hookSpecificOutput: { hookEventName: input.hook_event_name ?? "SessionStart", additionalContext: text } };
+  return {
+    hookSpecificOutput: { hookEventName: input.hook_event_name ?? "SessionStart", additionalContext: text },
+    // A client that cannot reach an MCP server as it starts soon stops trying.
+    ...(input.source === "startup" && { systemMessage: warning }),
+  };
 }
 
 async function mustCarryOn({ connection, window, input }: Call): Promise<boolean> {
