@@ -66,8 +66,7 @@ const fts5 = (run: Run): TextIndex => ({
     await run(sql`insert into search_index_terms (search_index_terms) values ('delete-all')`);
   },
   find: ({ terms, kinds, topics, limit }) =>
-    run(sql`
-      select kind, ref from (
+    run(sql`select kind, ref from (
         select id, kind, ref, bm25(search_index_terms, 4, 1) as score
         from search_index_terms cross join search_index on id = search_index_terms.rowid
         where search_index_terms match ${terms.map(({ text, isPrefix }) => `"${text}"${isPrefix ? "*" : ""}`).join(" ")}

@@ -33,7 +33,7 @@ const messages: SearchSource = {
       audience:
         room === null ? [memberTopic(sender), memberTopic(recipient ?? sender), ADMINS] : [roomTopic(room), ADMINS],
       updatedAt: created_at,
-      place: { thread_id, seq, ...(room !== null && { room }) },
+      place: { thread_id, seq, room: room ?? undefined },
     }));
   },
 };
@@ -51,7 +51,7 @@ const tasks: SearchSource = {
       body: lines(task.text, task.result, task.link),
       audience: taskAudience(task),
       updatedAt: task.updated_at,
-      place: { code: codeOf(task), ...(task.room !== null && { room: task.room }) },
+      place: { code: codeOf(task), room: task.room ?? undefined },
     }));
   },
 };

@@ -5,7 +5,8 @@ import { searchOver } from "./operations.ts";
 import { scheduleIndexing } from "./scheduling.ts";
 import type { SearchSource } from "./source.ts";
 
-export type { SearchSource } from "./source.ts";
+export { indexSoon } from "./scheduling.ts";
+export { type SearchSource, subjectsOf } from "./source.ts";
 
 /** A later layer makes its own kinds findable by passing their sources here, in `app.ts`. */
 export function search(...furtherSources: SearchSource[]) {

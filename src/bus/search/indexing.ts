@@ -1,11 +1,11 @@
 import { SERVER } from "#kernel";
-import { eventsAfter, type Services } from "#runtime";
+import type { Services } from "#runtime";
 import { type Db, headSeq, type IndexEntry, textIndex } from "#storage";
 import type { SearchSource } from "./source.ts";
 import { termsOf } from "./terms.ts";
 
 /** Events, or rows while building. Every other writer waits while a batch is stored. */
-const BATCH = 250;
+const BATCH = 500;
 
 /** Kept beside the index and, like it, in no backup. Without it, the index is emptied and built again. */
 interface Progress {
@@ -44,7 +44,13 @@ async function nextBatch(db: Db, sources: readonly SearchSource[], progress?: Pr
   }
   if (progress.seq === head) return undefined;
 
-  const events = await eventsAfter(db, progress.seq, BATCH);
+  const events = await db
+    .selectFrom("events")
+    .select(["seq", "type", "subject"])
+    .where("seq", ">", progress.seq)
+    .orderBy("seq")
+    .limit(BATCH)
+    .execute();
   // The log has no gaps but the one that pruning leaves at its start.
   if (events[0]?.seq !== progress.seq + 1) return startOver;
   const stale: Batch["stale"] = [];
@@ -64,7 +70,8 @@ async function step({ db, write }: Services, sources: readonly SearchSource[]): 
   for (const [source, refs] of batch.stale.filter(([, each]) => each.length > 0)) {
     const documents = await source.load(db, refs);
     const entries = documents.map(({ ref, audience, title, body }) => ({
-      ...{ ref, audience },
+      ref,
+      audience,
       title: termsOf(title),
       body: termsOf(body),
     }));

@@ -1,9 +1,10 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
-import { search } from "#bus/search";
-import { DAY, parseSettings, SERVER } from "#kernel";
+import { indexSoon, search, subjectsOf } from "#bus/search";
+import { DAY, parseSettings, SECOND, SERVER } from "#kernel";
 import { createLog, EVERYONE, memberTopic, startRuntime } from "#runtime";
 import { textIndex } from "#storage";
-import { startBus, until } from "#test";
+import { startBus } from "#test";
 
 const hitsFor = async (member, query, more = {}) => (await member.call("search", { query, ...more })).hits;
 const snippetsFor = async (member, query) => (await hitsFor(member, query)).map(({ snippet }) => snippet);
@@ -156,6 +157,24 @@ test("no input is query syntax, and none is an error", async () => {
   }
 });
 
+test("whatever the characters, a text is found by its own words", async () => {
+  const samples = fc.sample(fc.string({ unit: "binary", minLength: 1, maxLength: 12, size: "max" }), {
+    seed: 6,
+    numRuns: 40,
+  });
+  const graphemes = fc.sample(fc.string({ unit: "grapheme", minLength: 1, maxLength: 12, size: "max" }), {
+    seed: 6,
+    numRuns: 40,
+  });
+  const written = [...samples, ...graphemes].map((text, n) => `n${n} ${text}`);
+  const call = await (await startBus()).app.commandLine("codex");
+  const sent = await Promise.all(written.map((text) => call("send_message", { to: "claude", text })));
+
+  for (const [n, query] of written.entries()) {
+    expect(await call("search", { query }), query).toMatchObject({ hits: [{ id: sent[n].message_id }] });
+  }
+});
+
 test("a snippet is cut from where the words stand together", async () => {
   const pad = "lorem ipsum ".repeat(200);
   const { codex } = await busWithMail([
@@ -189,15 +208,16 @@ test("a send indexes nothing, and a backlog is indexed without any search", asyn
 
   await sendMany(bus, 600);
 
-  await until(async () => (await indexed()) >= 400);
+  for (let second = 0; second < 3; second++) await bus.advance(SECOND);
+  expect(await indexed()).toBeGreaterThanOrEqual(400);
 });
 
 test("the index is built again when its progress is lost, as in a restore, or the log was pruned past it", async () => {
   const bus = await busWithMail(["an old walrus"]);
-  await sendMany(bus, 300);
+  await sendMany(bus, 600);
   await hitsFor(bus.codex, "walrus");
   await bus.app.services.write(SERVER, ({ db }) => db.deleteFrom("search_index_progress").execute());
-  expect(await snippetsFor(bus.codex, "n299")).toEqual(["common n299"]);
+  expect(await snippetsFor(bus.codex, "n599")).toEqual(["common n599"]);
 
   await bus.codex.call("send_message", { to: "claude", text: "a later walrus", kind: "note" });
   await bus.advance(400 * DAY);
@@ -224,7 +244,7 @@ test("a further source is indexed from its rows and its events, for the members 
   const source = {
     kind: "page",
     toolset: "workspace",
-    changedBy: (events) => events.filter(({ type }) => type === "page.saved").map(({ subject }) => subject),
+    changedBy: subjectsOf("page.saved"),
     refsAfter: async (_db, after) => [...pages.keys()].filter((ref) => ref > after),
     load: async (_db, refs) =>
       refs.flatMap((ref) => (pages.has(ref) ? { ref, title: ref, updatedAt: 0, ...pages.get(ref) } : [])),
@@ -246,8 +266,9 @@ test("a further source is indexed from its rows and its events, for the members 
     expect([await pagesFor("codex"), await pagesFor("codex", ["bus"])]).toEqual([["old"], []]);
     pages.delete("old");
     pages.set("new", { body: "a private walrus", audience: [memberTopic("claude")] });
-    await runtime.services.write(SERVER, async ({ emit }) => {
-      for (const subject of ["old", "new"]) emit("page.saved", { subject, audience: [] });
+    await runtime.services.write(SERVER, async (change) => {
+      for (const subject of ["old", "new"]) change.emit("page.saved", { subject, audience: [] });
+      indexSoon(change);
     });
     expect([await pagesFor("codex"), await pagesFor("claude")]).toEqual([[], ["new"]]);
   } finally {

@@ -2,6 +2,8 @@ import type { Toolset } from "#kernel";
 import type { BusEvent } from "#runtime";
 import type { Db } from "#storage";
 
+export type Happening = Pick<BusEvent, "type" | "subject">;
+
 /** One thing that can be found, as it is now. */
 export interface Document {
   /** Names it within its source, and is the hit's `id`. */
@@ -15,7 +17,7 @@ export interface Document {
   audience: readonly string[];
   updatedAt: number;
   /** Where a reader finds it. */
-  place?: { room?: string; thread_id?: string; seq?: number; code?: string; parent_id?: string };
+  place?: { room?: string | undefined; thread_id?: string; seq?: number; code?: string; parent_id?: string };
 }
 
 /** A kind of thing that `search` finds. `app.ts` lists them; a new one is indexed from its existing rows by itself. */
@@ -25,7 +27,7 @@ export interface SearchSource {
   /** Only members with this toolset find it. Defaults to `bus`. */
   toolset?: Toolset;
   /** The refs whose text or audience these events may have changed, or which they removed. */
-  changedBy(events: readonly BusEvent[], db: Db): string[] | Promise<string[]>;
+  changedBy(events: readonly Happening[], db: Db): string[] | Promise<string[]>;
   /** A page of every ref, in order, for building the index from nothing. The first page is after "". */
   refsAfter(db: Db, after: string, limit: number): Promise<string[]>;
   /** Whoever is asking. What no longer exists is left out, and so leaves the index. `refs` is never empty. */
@@ -34,5 +36,5 @@ export interface SearchSource {
 
 export const subjectsOf =
   (...types: string[]) =>
-  (events: readonly BusEvent[]) =>
+  (events: readonly Happening[]) =>
     events.filter(({ type }) => types.includes(type)).map(({ subject }) => subject);

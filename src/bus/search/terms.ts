@@ -9,7 +9,6 @@ const RUN = new RegExp(
 const OPTIONAL_MARKS = /[\u0300-\u036f]|(?=\p{Mn})[\u0591-\u05c7\u064b-\u0670]|\u0640|(?!\u200b)\p{DI}/gu;
 const PLAIN_LETTERS: Record<string, string> = { ß: "ss", ς: "σ", ı: "i", ø: "o", ł: "l", đ: "d", æ: "ae", œ: "oe" };
 const VARIANT_LETTER = new RegExp(`[${Object.keys(PLAIN_LETTERS).join("")}]`, "g");
-const ASCII = /^\p{ASCII}*$/u;
 
 const MAX_TERM_CHARS = 64;
 /** Keeps an entry within the megabyte that PostgreSQL allows it. */
@@ -17,9 +16,11 @@ const MAX_INDEXED_CHARS = 130_000;
 const MAX_QUERY_CHARS = 1000;
 const MAX_QUERY_TERMS = 32;
 
+const isAscii = (text: string) => Buffer.byteLength(text) === text.length;
+
 /** One spelling for the forms that a reader takes for the same: any case, width or accent. */
 export function fold(text: string): string {
-  if (ASCII.test(text)) return text.toLowerCase();
+  if (isAscii(text)) return text.toLowerCase();
   const plain = text.normalize("NFKD").toLowerCase().replace(OPTIONAL_MARKS, "");
   return plain.replace(VARIANT_LETTER, (letter) => PLAIN_LETTERS[letter] ?? letter).normalize("NFC");
 }
@@ -37,7 +38,7 @@ const ASCII_WORD = new RegExp(`(?<![a-z0-9])[a-z0-9]{1,${MAX_TERM_CHARS}}`, "g")
 /** What the index holds for a text. */
 export function termsOf(text: string): string {
   const start = text.slice(0, MAX_INDEXED_CHARS);
-  const terms = ASCII.test(start)
+  const terms = isAscii(start)
     ? (start.toLowerCase().match(ASCII_WORD) ?? [])
     : runsOf(fold(start)).flatMap(({ characters, isUnspaced }) =>
         isUnspaced ? pairsOf(characters) : wordOf(characters),

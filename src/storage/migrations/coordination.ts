@@ -8,12 +8,14 @@ const SEARCH_INDEX = {
       kind text not null,
       ref text not null,
       audience text not null,
-      unique (kind, ref)
+      unique (ref, kind)
     )`,
     // Text arrives already cut into terms. This tokenizer splits at the spaces between them and changes nothing.
     `create virtual table search_index_terms using fts5 (
       title, body, tokenize = 'ascii', content = '', contentless_delete = 1
     )`,
+    // Merging less often makes indexing cheaper, and a search hardly slower.
+    "insert into search_index_terms (search_index_terms, rank) values ('automerge', 12)",
   ],
   postgres: [
     `create table search_index (
@@ -22,7 +24,7 @@ const SEARCH_INDEX = {
       ref text not null,
       audience text[] not null,
       terms tsvector not null,
-      unique (kind, ref)
+      unique (ref, kind)
     )`,
     "create index search_index_terms on search_index using gin (terms) with (gin_pending_list_limit = 128)",
   ],
