@@ -18,9 +18,11 @@ const CLIENT_MARKS: Record<string, string> = {
 
 export const agentsIn = ({ root }: Worktree) => connectionsIn(root).filter((each) => !isOutranked(each, root));
 
+export const hasAccessInEnvironment = () => Boolean(process.env.AGENT_BUS_KEY && process.env.AGENT_BUS_URL);
+
 /** Whom this commit may be from. */
 function committers(worktree: Worktree): Access[] {
-  if (process.env.AGENT_BUS_KEY) return [chooseAccess({})];
+  if (hasAccessInEnvironment()) return [chooseAccess({})];
   if (existsSync(agentFile(worktree))) return [requireConnection(readFileSync(agentFile(worktree), "utf8"))];
   const connected = agentsIn(worktree);
   if (connected.length === 0) throw notFound("No agent is connected here. Run `agent-bus guard install --agent NAME`.");

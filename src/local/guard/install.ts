@@ -5,7 +5,7 @@ import { type Connection, requireConnection } from "../connections.ts";
 import { ownCommandLine } from "../program.ts";
 import { type Edit, planEdits, writeChanges } from "../settings/files.ts";
 import { type HookEntry, setHooks } from "../settings/hooks.ts";
-import { agentFile, agentsIn } from "./commit.ts";
+import { agentFile, agentsIn, hasAccessInEnvironment } from "./commit.ts";
 import { addPreCommit, removePreCommit } from "./pre-commit.ts";
 import { findWorktree, projectOf, type Worktree } from "./repository.ts";
 
@@ -45,7 +45,7 @@ export function installGuard(folder: string, agent: string | undefined) {
   const worktree = requireWorktree(folder);
   const named = agent === undefined ? undefined : requireConnection(agent);
   const connections = named ? [named] : agentsIn(worktree);
-  if (connections.length === 0 && !process.env.AGENT_BUS_KEY) {
+  if (connections.length === 0 && !hasAccessInEnvironment()) {
     throw notFound(
       "No agent is connected here. Run `agent-bus connect NAME` first, or set AGENT_BUS_KEY and AGENT_BUS_URL.",
     );

@@ -9,10 +9,11 @@ import { STOP } from "./verdict.ts";
 const SETTING = "agent-bus.guard";
 const LINE = `sh -c "$(git config --local ${SETTING})" || [ $? -ne ${STOP} ] || exit 1 # agent-bus guard\n`;
 
-const KEPT = "pre-commit.before-agent-bus";
+/** Without a dot: Node would take what follows one for an extension, and refuse to run the script. */
+const KEPT = "pre-commit-before-agent-bus";
 const OWN_HOOK = `#!/bin/sh\n${LINE}`;
 const CHAINING_HOOK = `${OWN_HOOK}kept="$(dirname "$0")/${KEPT}"\nif [ -x "$kept" ]; then exec "$kept" "$@"; fi\n`;
-const SHELL_SHEBANG = /^#!.*[/ ](ba|da|z|k)?sh\b.*\n/;
+const SHELL_SHEBANG = /^#!.*[/ ](ba|da|z|k)?sh( .*)?\n/;
 
 export const isGuarded = ({ root }: Worktree) => git(root, "config", "--local", SETTING) !== undefined;
 
