@@ -65,7 +65,7 @@ test("tasks are made and claimed only within one's rooms", async () => {
 });
 
 test.each([
-  [undefined, 30 * MINUTE],
+  [1800, 30 * MINUTE],
   [200, 200 * SECOND],
 ])(
   "any call renews a lease of %s seconds, and silence reopens the task and tells its creator",

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { authenticateKey } from "#bus/members";
 import { MINUTE } from "#kernel";
 import { startBus } from "#test";
 
@@ -35,7 +36,7 @@ function* work(pathsOf) {
 }
 
 test("eight agents finish 200 dependent tasks while some crash and return", async () => {
-  const bus = await startBus({ agents: AGENTS });
+  const bus = await startBus({ agents: AGENTS, settings: { STALL_MINUTES: 0 } });
   const roll = dice(6);
   const [pathsOf, blockersOf] = [new Map(), new Map()];
   for (let n = 0; n < TASKS; n++) {
@@ -61,11 +62,20 @@ test("eight agents finish 200 dependent tasks while some crash and return", asyn
     downFor: 0,
   }));
 
+  // Past HTTP, which would be most of the cost of these thousands of calls.
+  async function attempt(name, operation, input) {
+    const credential = await authenticateKey(bus.app.services, bus[name].token);
+    return bus.app.dispatcher.call({ name: operation, credential, input, surface: "mcp" }).then(
+      (result) => ({ code: "ok", result }),
+      ({ code, message }) => ({ code, detail: message }),
+    );
+  }
+
   async function act(agent) {
     if (agent.downFor-- > 0) return;
     const [operation, input] = agent.script.next(agent.answer).value;
     if (operation === "release_files") grants.delete(agent.name);
-    agent.answer = await bus[agent.name].attempt(operation, input);
+    agent.answer = await attempt(agent.name, operation, input);
     const { code, result } = agent.answer;
     expect(["ok", "conflict"], agent.answer.detail).toContain(code);
     if (operation === "reserve_files" && code === "ok") grants.set(agent.name, result.reservations);

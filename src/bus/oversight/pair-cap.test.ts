@@ -92,7 +92,10 @@ test("at the cap an approved plan goes on, and a task can still be finished", as
   await claude.call("update_task", { id, status: "done" });
 
   expect(await codex.outcome("update_task", { id, status: "open" })).toBe("ok");
-  expect(await codex.call("update_task", { id: asked.id, status: "done" })).toMatchObject({ note_posted: true });
+  expect(await codex.call("update_task", { id: asked.id, status: "done" })).toMatchObject({
+    task: { status: "done" },
+    note_posted: false,
+  });
   expect(await send(codex)).toBe("rate_limited");
 });
 

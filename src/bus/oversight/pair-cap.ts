@@ -1,7 +1,7 @@
 import { directSent } from "#bus/conversations";
 import { findMember } from "#bus/members";
 import { fileReview, findReview, onDecision } from "#bus/reviews";
-import { taskAlerted } from "#bus/tasks";
+import { noteMailing, taskAlerted } from "#bus/tasks";
 import { BusError, HOUR, MINUTE, SECOND } from "#kernel";
 import { type Change, on, type View } from "#runtime";
 import { headSeq, seqAtTime } from "#storage";
@@ -19,22 +19,27 @@ export function createPairCap() {
   const safeUpTo = new Map<string, number>();
   let floor = { seq: 0, foundAt: Number.NEGATIVE_INFINITY };
 
-  /** Call it once the wake-up is stored. Returns its refusal, if it is one too many. */
-  async function judge(change: Change, recipient: string, seq: number): Promise<BusError | undefined> {
-    const { db, actor, now, settings } = change;
-    const pair = { sender: actor.name, recipient };
-    const subject = `${pair.sender} ${recipient}`;
-    if (seq <= (safeUpTo.get(subject) ?? 0)) return undefined;
-
+  async function wakeUpsOf(change: Change, recipient: string) {
+    const { db, actor, now } = change;
     if (now - floor.foundAt > FLOOR_LIFE_MS) floor = { seq: await seqAtTime(db, "events", now - HOUR), foundAt: now };
-    const { count, oldestAt } = await countWakeUps(change, pair, floor.seq);
+    return countWakeUps(change, { sender: actor.name, recipient }, floor.seq);
+  }
+
+  /** Call it once the wake-up is stored. If that was one too many, it undoes the change. */
+  async function enforce(change: Change, recipient: string, seq: number) {
+    const { db, actor, now, settings } = change;
+    const subject = `${actor.name} ${recipient}`;
+    if (seq <= (safeUpTo.get(subject) ?? 0)) return;
+
+    const { count, oldestAt } = await wakeUpsOf(change, recipient);
     // From the committed head, not from `seq`: this transaction may yet be undone, and its numbers used again.
     safeUpTo.set(subject, (await headSeq(db)) + settings.PAIR_CAP - count - 1);
-
-    if (count === settings.PAIR_CAP && !(await findReview(db, "pair_cap", subject))) await ask(change, pair, subject);
-    if (count <= settings.PAIR_CAP) return undefined;
+    if (count === settings.PAIR_CAP && !(await findReview(db, "pair_cap", subject))) {
+      await ask(change, { sender: actor.name, recipient }, subject);
+    }
+    if (count <= settings.PAIR_CAP) return;
     const retryAfterSeconds = Math.ceil((oldestAt + HOUR - now) / SECOND);
-    return new BusError(
+    throw new BusError(
       "rate_limited",
       `You have woken ${recipient} ${settings.PAIR_CAP} times within an hour, which looks like a loop, and nothing was changed. Stop and tell your user. A person can lift this, or it eases in ${retryAfterSeconds} s.`,
       { retryAfterSeconds },
@@ -42,19 +47,18 @@ export function createPairCap() {
   }
 
   return [
-    on(directSent, async (change, sent) => {
-      const { message, recipient } = sent;
+    on(directSent, async (change, { message, recipient }) => {
       if (!isCapped(change) || message.via === "server" || recipient.type === "person") return;
-      const refusal = await judge(change, recipient.name, message.seq);
-      if (refusal && message.about === null) throw refusal;
-      // A status note must not keep its task from being finished. It arrives quietly instead.
-      if (refusal) sent.wakes = false;
+      await enforce(change, recipient.name, message.seq);
     }),
     on(taskAlerted, async (change, { task, member, reason, seq }) => {
       if (!isCapped(change) || task.plan_id !== null || (reason !== "assigned" && reason !== "reopened")) return;
-      if ((await findMember(change.db, member))?.type === "person") return;
-      const refusal = await judge(change, member, seq);
-      if (refusal) throw refusal;
+      if ((await findMember(change.db, member))?.type !== "person") await enforce(change, member, seq);
+    }),
+    // Refusing the note would keep its task from being finished.
+    on(noteMailing, async (change, mailing) => {
+      if (!isCapped(change) || mailing.to.type === "person") return;
+      if ((await wakeUpsOf(change, mailing.to.name)).count >= change.settings.PAIR_CAP) mailing.isHeldBack = true;
     }),
     // Either decision starts the count afresh.
     onDecision("pair_cap", async (change, { requested_by }, { decision }) => {

@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
-import { HOUR, MINUTE } from "#kernel";
+import { HOUR, MINUTE, TOOLSETS } from "#kernel";
 import { startBus, texts } from "#test";
 
 test("a paused agent can read, and every write of its is refused on every surface", async () => {
-  const { codex, claude, owner, app } = await startBus();
+  const { claude, owner, app, register } = await startBus({ agents: ["claude"] });
+  const codex = await register("codex", { toolsets: [...TOOLSETS] });
   await owner.call("pause_agent", { name: "codex" });
   await claude.call("send_message", { to: "codex", text: "still delivered" });
 
@@ -16,6 +17,17 @@ test("a paused agent can read, and every write of its is refused on every surfac
   for (const { name } of writes) expect(await codex.outcome(name), name).toBe("paused");
   expect(await codex.over("rest").outcome("set_status", { status: "busy" })).toBe("paused");
   expect(await claude.call("whoami")).not.toHaveProperty("agent_paused");
+});
+
+test("what comes for a paused agent wakes it only once it is resumed", async () => {
+  const { codex, claude, owner } = await startBus();
+  const wake = () => codex.call("wait_for_wake", { timeout_seconds: 0 });
+  await owner.call("pause_agent", { name: "codex" });
+  await claude.call("create_task", { room: "general", title: "Triage", assignee: "codex" });
+
+  expect(await wake()).toMatchObject({ messages: [], tasks: [] });
+  await owner.call("resume_agent", { name: "codex" });
+  expect((await wake()).tasks).toMatchObject([{ title: "Triage" }]);
 });
 
 test("a key that acts for several agents does not write as a paused one", async () => {

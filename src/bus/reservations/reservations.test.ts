@@ -95,7 +95,9 @@ test("the reservation of an agent that vanished outlasts a restart, and ends on 
   await bus.advance(30 * SECOND);
   expect(await outcome(grok, ["src/api.ts"])).toBe("conflict");
   await bus.advance(31 * SECOND);
-  expect(await mailOf(grok)).toEqual([expect.stringContaining("src/api.ts")]);
+  expect(texts(await grok.call("wait_for_wake", { timeout_seconds: 0 }))).toEqual([
+    expect.stringContaining("src/api.ts"),
+  ]);
   expect(await outcome(grok, ["src/api.ts"])).toBe("ok");
 });
 

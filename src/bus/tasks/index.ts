@@ -13,6 +13,7 @@ export {
 } from "./lifecycle.ts";
 export { assignMentions, Mentioned, readMentions } from "./mentions.ts";
 export { abridge, codeOf, presentTask, presentTasks, Task, TaskStatus } from "./schema.ts";
+export { noteMailing } from "./status-note.ts";
 export {
   activeTasks,
   alertedTasks,

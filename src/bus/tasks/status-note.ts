@@ -1,9 +1,12 @@
 import { findConversation, findRoom, isRoomPaused, postToRoom, sendDirect } from "#bus/conversations";
-import { findMember } from "#bus/members";
+import { findMember, type MemberRow } from "#bus/members";
 import { preview } from "#kernel";
-import type { Change } from "#runtime";
+import { type Change, hook } from "#runtime";
 import { codeOf } from "./schema.ts";
 import type { TaskRow } from "./store.ts";
+
+/** Before a status note is mailed. A reaction may hold it back, and the update stands without it. */
+export const noteMailing = hook<{ to: MemberRow; isHeldBack: boolean }>("status note about to be mailed");
 
 /** Says where a task came from what became of it. Returns false if that conversation cannot take a note now. */
 export function postStatusNote(change: Change, before: TaskRow, task: TaskRow): Promise<boolean> {
@@ -45,6 +48,9 @@ async function noteInThread(change: Change, task: TaskRow, text: string) {
   const other = actor.name === task.creator ? task.assignee : task.creator;
   const to = other === null || other === actor.name ? undefined : await findMember(db, other);
   if (to?.revoked_at !== null) return false;
+  const mailing = { to, isHeldBack: false };
+  await change.trigger(noteMailing, mailing);
+  if (mailing.isHeldBack) return false;
 
   // Someone who was only mentioned in a thread is not in it, so they and the creator get a thread of their own.
   const known = task.thread_id === null ? undefined : await findConversation(db, task.thread_id);
