@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { getDeadline, waitUntil } from "@vercel/functions";
 import { type App, openApp } from "#app";
-import { BusError, invalid, messageOf, parseSettings, SECOND } from "#kernel";
+import { BusError, conflict, invalid, messageOf, parseSettings, SECOND } from "#kernel";
 
 /** The `maxDuration` of vercel.json, for a runtime that tells no deadline. */
 const FUNCTION_MS = 60 * SECOND;
@@ -14,13 +14,17 @@ const LINGER_MS = 15 * SECOND;
 
 async function open() {
   const { env } = process;
-  // A function's disk is its own and does not last, so neither the data nor a generated key could stay there.
+  // A function's disk is its own and does not last, so no data, file or generated key can stay there.
   for (const name of ["DATABASE_URL", "AGENT_BUS_SEALING_KEY"]) {
     if (!env[name]?.trim()) throw invalid(`${name} must be set on Vercel.`);
   }
   const domain = env.VERCEL_PROJECT_PRODUCTION_URL;
   const PUBLIC_URL = env.PUBLIC_URL || (domain && `https://${domain}`);
   const app = await openApp(parseSettings(join(tmpdir(), "agent-bus"), { ...env, PUBLIC_URL }));
+  if (!app.services.settings.S3_BUCKET_URL) {
+    app.services.blobs.put = () =>
+      Promise.reject(conflict("Files cannot be kept here until an administrator sets S3_BUCKET_URL."));
+  }
   try {
     return { app, http: await app.serve({ loops: false }) };
   } catch (error) {

@@ -27,6 +27,7 @@ export function addUpkeepCommands(program: Command): void {
           holds_sealing_key
             ? "It holds the sealing key, and so opens every stored secret. Keep it as you would a password."
             : "It holds no sealing key. Keep the key too: a restored server does not start without it.",
+          ...(settings.S3_BUCKET_URL ? ["Files in the S3 bucket are not in it. Back the bucket up as well."] : []),
         ].join("\n"),
       );
     });
