@@ -1,8 +1,7 @@
-import { readFileSync } from "node:fs";
-import { homedir } from "node:os";
-import { dirname, resolve } from "node:path";
+import { dirname } from "node:path";
 import { invalid, messageOf } from "#kernel";
 import { describeLocation, type Location, type Upgrade, upgradeAt } from "#storage";
+import { absolute, readTextFile } from "./user-files.ts";
 
 export type Outcome = { database: string } & (Upgrade | { error: string });
 
@@ -12,26 +11,20 @@ export function locationOf(text: string, where: string, base = "."): Location {
   if (text.includes("://") || /password=/i.test(text)) {
     throw invalid(`${where} must be a data folder, or start with postgres://. Nothing was changed.`);
   }
-  return { AGENT_BUS_DATA_DIR: resolve(base, text.replace(/^~(?=$|[/\\])/, homedir())) };
+  return { AGENT_BUS_DATA_DIR: absolute(text, base) };
 }
 
 /** One database to a line. Folders are relative to the list, and `#` starts a comment. */
 export function readList(file: string): Location[] {
-  let text: string;
-  try {
-    text = new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file));
-  } catch (error) {
-    throw invalid(`Cannot read ${file} (${messageOf(error)}). It must be a text file, saved as UTF-8.`);
-  }
-  if (text.includes("\0")) throw invalid(`Cannot read ${file}. It must be a text file, saved as UTF-8.`);
-
-  const locations = text.split(/\r\n?|\n/).flatMap((line, index) => {
-    const entry = line
-      .replace(/(^|\s)#.*/, "")
-      .trim()
-      .replace(/^(["'])(.*)\1$/, "$2");
-    return entry ? [locationOf(entry, `Line ${index + 1} of ${file}`, dirname(file))] : [];
-  });
+  const locations = readTextFile(file)
+    .split(/\r\n?|\n/)
+    .flatMap((line, index) => {
+      const entry = line
+        .replace(/(^|\s)#.*/, "")
+        .trim()
+        .replace(/^(["'])(.*)\1$/, "$2");
+      return entry ? [locationOf(entry, `Line ${index + 1} of ${file}`, dirname(file))] : [];
+    });
   if (locations.length === 0) throw invalid(`${file} names no database. Give one URL or data folder to a line.`);
   return locations;
 }

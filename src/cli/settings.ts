@@ -1,23 +1,15 @@
-import { existsSync, readFileSync } from "node:fs";
-import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import type { Command } from "commander";
 import { parse } from "dotenv";
-import { invalid, messageOf, parseSettings, type Settings, SettingsSchema, type SettingValues } from "#kernel";
+import { invalid, parseSettings, type Settings, SettingsSchema, type SettingValues } from "#kernel";
+import { absolute, readTextFile } from "./user-files.ts";
 
-const absolute = (path: string) => resolve(path.replace(/^~(?=$|[/\\])/, homedir()));
 const withoutBlanks = (values: SettingValues) =>
   Object.fromEntries(Object.entries(values).filter(([, value]) => value));
 
 function readEnvFile(file: string): SettingValues {
-  let text: string;
-  try {
-    text = new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file));
-  } catch (error) {
-    throw invalid(`Cannot read ${file} (${messageOf(error)}). It must be a text file, saved as UTF-8.`);
-  }
-  if (text.includes("\0")) throw invalid(`Cannot read ${file}. It must be a text file, saved as UTF-8.`);
-
+  const text = readTextFile(file);
   for (const [index, line] of text.split(/\r\n?|\n/).entries()) {
     const problem = misreading(line);
     if (problem) throw invalid(`Line ${index + 1} of ${file} ${problem}.`);

@@ -36,10 +36,13 @@ test("event streams that are never read hold a page each, however far behind the
      insert into events select ${head} + n, 'test.filled', '${"x".repeat(6000)}', 'claude', 'everyone', null, 0, 0, 0 from numbers`,
     `update sequence set value = value + ${events}`,
   );
+  const sockets = await Promise.all(Array.from({ length: readers }, server.connection));
   await expectFlatMemory(server, `${readers} unread streams, each 30 MB behind`, async () => {
-    for (let n = 0; n < readers; n++) (await server.connection()).write(server.head(`GET /api/events?since=${head}`));
+    for (const socket of sockets) socket.write(server.head(`GET /api/events?since=${head}`));
     await until(async () => (await server.openWaits()) === readers);
   });
+  for (const socket of sockets) socket.destroy();
+  await until(async () => (await server.openWaits()) === 0);
 });
 
 test("a client that keeps asking on one connection, and reads no answer, is cut off", LONG, async () => {

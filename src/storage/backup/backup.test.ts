@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "no
 import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { newLocation, postgresSuite, scratchFolder, sqlOn, startBus, texts } from "#test";
+import { newLocation, postgresSuite, scratchFolder, sqlOn, startBus, texts, until } from "#test";
 import { backUp, restore } from "./index.ts";
 
 const ENGINE = process.env.TEST_ENGINE;
@@ -20,7 +20,7 @@ async function backedUpBus(options) {
 const rewrite = (file, change) => writeFileSync(file, gzipSync(change(gunzipSync(readFileSync(file)).toString())));
 
 function movingBetween(from, to) {
-  test("keys, mail, rooms, tasks and sealed secrets work as before, and the sequence goes on", async () => {
+  test("keys, mail, rooms, tasks, search and sealed secrets work as before, and the sequence goes on", async () => {
     const bus = await startBus({ engine: from });
     const awkward = 'line\u2028break "quoted" \\ 👩‍👩‍👧 \'); drop table messages; --';
     await bus.codex.call("send_message", { to: "claude", text: awkward, idempotency_key: "once" });
@@ -35,6 +35,7 @@ function movingBetween(from, to) {
     await bus.codex.call("send_message", { to: "claude", text: awkward, idempotency_key: "once" });
     expect(await mailOf(bus.claude)).toEqual([awkward]);
     expect((await bus.claude.call("list_my_tasks")).tasks).toHaveLength(1);
+    await until(async () => (await bus.claude.call("search", { query: "quoted" })).hits.length === 1);
     expect(bus.app.services.sealer.unseal(sealed)).toBe("a secret");
     expect((await bus.claude.call("send_room_message", { room: "general", text: "back" })).seq).toBeGreaterThan(seq);
   });
