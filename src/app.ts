@@ -23,6 +23,7 @@ import { wakers } from "#bus/wakers";
 import { type Clock, type Credential, SERVER, type Settings } from "#kernel";
 import { createLog, type Feature, type Log, type Network, type Runtime, startRuntime } from "#runtime";
 import { blobs } from "#workspace/blobs";
+import { collections } from "#workspace/collections";
 import { collection, items, type Kind, searchSourceOf } from "#workspace/items";
 import { terms } from "#workspace/terms";
 
@@ -56,6 +57,7 @@ const createFeatures = () =>
     upkeep,
     blobs,
     items(KINDS),
+    collections(KINDS),
     ...ITEM_FEATURES,
   ] as const;
 

@@ -18,6 +18,22 @@ export interface Destination {
   onTabBar?: boolean;
   /** How many things wait there. */
   Count?: ComponentType;
+  /** Under Workspace, apart from the bus's pages. */
+  inWorkspace?: boolean;
+}
+
+/** A kind of workspace item, with the page that lists it. `itemFeature` registers one. */
+export interface ItemKind extends Pick<Destination, "label" | "to" | "icon" | "key"> {
+  /** As the server names it. */
+  name: string;
+  noun: string;
+  /** Where that is not its label. */
+  plural?: string;
+  /** Where one is shown, if not under the list's path. */
+  itemPath?(id: string): string;
+  /** What its visibility control offers. Private and workspace unless given. */
+  visibilities?: readonly Output<"GET /items/:id">["visibility"][];
+  isNeverFiled?: boolean;
 }
 
 export interface ReviewKind {
@@ -36,6 +52,7 @@ export type Telling = (event: BusEvent) => { says: string; to?: string };
 export interface Feature {
   pages?: Page[];
   navigation?: Destination[];
+  kinds?: ItemKind[];
   /** Under the navigation in the sidebar. */
   sidebar?: ComponentType[];
   /** Above every page. */

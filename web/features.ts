@@ -17,6 +17,7 @@ import { tasks } from "./bus/tasks/index.ts";
 import { wakers } from "./bus/wakers/index.ts";
 import type { Feature } from "./feature.ts";
 import { settings } from "./settings/index.ts";
+import { terms } from "./terms/index.ts";
 
 /** The order is that of the navigation and of the panels. */
 const features: Feature[] = [
@@ -35,6 +36,7 @@ const features: Feature[] = [
   members,
   wakers,
   oversight,
+  terms,
   search,
   settings,
   signIn,

@@ -32,7 +32,7 @@ export function useRead<R extends Read>(route: R, input: Input<R>, options: Read
 interface Paging<R extends Read, Row> extends ReadOptions {
   rows(page: Output<R>): Row[];
   /** What to add to the input for the page after this one, if there is one. */
-  next(page: Output<R>): Partial<Input<R>> | false;
+  next(page: Output<R>, pagesSoFar: Output<R>[]): Partial<Input<R>> | false;
 }
 
 /** A list that stays current, and grows by `fetchNextPage`. Its data is the rows of all pages so far. */
@@ -42,7 +42,7 @@ export function useList<R extends Read, Row>(route: R, input: Input<R>, { rows, 
     queryKey: [route, input, "pages"],
     queryFn: ({ pageParam }) => call(route, { ...input, ...pageParam }),
     initialPageParam: {},
-    getNextPageParam: (page): object | undefined => next(page) || undefined,
+    getNextPageParam: (page, pages): object | undefined => next(page, pages) || undefined,
     select: ({ pages }) => pages.flatMap(rows),
     placeholderData: options.keepPrevious ? keepPreviousData : undefined,
   });

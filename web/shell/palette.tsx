@@ -14,8 +14,8 @@ export default function Palette({ onClose }: { onClose(): void }) {
   const [text, setText] = useState("");
   const query = text.trim();
   const { toggle } = useTheme();
-  const destinations = all("navigation").map(({ label, to, icon, key, Count }) => ({
-    ...{ label, to, icon },
+  const destinations = all("navigation").map(({ label, to, icon, key, Count, inWorkspace }) => ({
+    ...{ label, to, icon, inWorkspace },
     aside: (
       <>
         {Count && <Count />}
@@ -46,7 +46,8 @@ export default function Palette({ onClose }: { onClose(): void }) {
             className="flex-1 overflow-y-auto p-2 outline-none"
             renderEmptyState={() => <p className="p-8 text-center text-muted">Nothing matches.</p>}
           >
-            <Commands title="Go to" matching={query} commands={destinations} />
+            <Commands title="Go to" matching={query} commands={destinations.filter((each) => !each.inWorkspace)} />
+            <Commands title="Workspace" matching={query} commands={destinations.filter((each) => each.inWorkspace)} />
             <Each of={all("commands")} props={{ query }} />
             <Commands title="Actions" matching={query} commands={actions} />
           </Menu>

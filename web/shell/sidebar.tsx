@@ -8,6 +8,7 @@ import { Each } from "../ui/each.tsx";
 import { Logo } from "../ui/logo.tsx";
 import { Keys, SidebarLink } from "../ui/navigation.tsx";
 import { useTheme } from "../ui/theme.ts";
+import { WorkspaceLinks } from "./workspace-links.tsx";
 
 export function Sidebar({ onSearch }: { onSearch(): void }) {
   const { name } = useMe();
@@ -29,12 +30,15 @@ export function Sidebar({ onSearch }: { onSearch(): void }) {
       <nav aria-label="Main" className="-m-1 flex-1 space-y-5 overflow-y-auto p-1">
         {/* Where a shortcut below is the current page, its section is not marked as well. */}
         <div className="space-y-px has-[~*_[aria-current]]:*:not-hover:bg-transparent!">
-          {all("navigation").map(({ label, to, icon, Count }) => (
-            <SidebarLink key={to} to={to} icon={icon} label={label}>
-              {Count && <Count />}
-            </SidebarLink>
-          ))}
+          {all("navigation")
+            .filter(({ inWorkspace }) => !inWorkspace)
+            .map(({ label, to, icon, Count }) => (
+              <SidebarLink key={to} to={to} icon={icon} label={label}>
+                {Count && <Count />}
+              </SidebarLink>
+            ))}
         </div>
+        <WorkspaceLinks />
         <Each of={all("sidebar")} />
       </nav>
       <div className="flex items-center gap-1 pl-2">

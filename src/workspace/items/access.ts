@@ -22,6 +22,9 @@ export function visibleItems({ db, actor }: View, kinds: readonly Kind[], { arch
     });
 }
 
+export const titledItems = (view: View, kinds: readonly Kind[], title: string, options?: { archived?: boolean }) =>
+  visibleItems(view, kinds, options).where("folded_title", "=", fold(title));
+
 export const isShared = ({ visibility, archived_at }: Ownership) => SHARED.includes(visibility) && archived_at === null;
 
 /** The topics of those who may see it. */

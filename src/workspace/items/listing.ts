@@ -13,6 +13,7 @@ const MAX_REST_PAGE_ROWS = 200;
 /** Spread into the input of every list of items. */
 export const Listing = {
   collection: z.string().trim().optional().describe("Only those in this collection, by name or id"),
+  collections: z.array(z.string().trim()).max(20).optional().describe("Or in any of up to 20"),
   q: z.string().trim().max(300).optional().describe("Part of the title"),
   since: Since.describe("Only those changed after this ISO time or cursor"),
   archived: z.boolean().default(false).describe("List the trash instead"),
@@ -31,14 +32,13 @@ export async function matchingItems(
   { q, since, archived, ...input }: Partial<ListingInput>,
 ) {
   let query = visibleItems(view, kinds, { archived });
-  if (input.collection) {
+  const refs = [input.collection || [], input.collections ?? []].flat();
+  if (refs.length > 0) {
+    const ids = [];
     // An unknown collection holds nothing.
-    const id = (await findVisible(view, collection, input.collection))?.id ?? "";
-    query = query.where(
-      "items.id",
-      "in",
-      view.db.selectFrom("collection_items").select("item_id").where("collection_id", "=", id),
-    );
+    for (const ref of refs) ids.push((await findVisible(view, collection, ref))?.id ?? "");
+    const filed = view.db.selectFrom("collection_items").select("item_id").where("collection_id", "in", ids);
+    query = query.where("items.id", "in", filed);
   }
   if (q)
     query = query.where(sql<boolean>`items.folded_title like ${`%${fold(q).replace(/[%_!]/g, "!$&")}%`} escape '!'`);

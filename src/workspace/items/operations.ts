@@ -8,7 +8,7 @@ import { Listing, matchingItems, Page, pageOf } from "./listing.ts";
 import { ItemShape, presentItem, presentItems } from "./schema.ts";
 import { type Item, LISTED_COLUMNS } from "./store.ts";
 
-const MAX_AT_ONCE = 200;
+export const MAX_AT_ONCE = 200;
 const Ids = z.array(Id).min(1).max(MAX_AT_ONCE).describe(`Up to ${MAX_AT_ONCE}`);
 const Changed = z.object({ ids: z.array(z.string()) });
 const common = { who: "member", toolset: "workspace" } as const;

@@ -1,9 +1,9 @@
 import { defineFeature } from "#runtime";
 import { deletion } from "#workspace/items";
 import { term } from "./kind.ts";
-import { createTerm, listTerms, updateTerm } from "./operations.ts";
+import { createTerm, getTerm, listTerms, updateTerm } from "./operations.ts";
 
 export const terms = defineFeature({
   kinds: [term],
-  operations: [createTerm, listTerms, updateTerm, deletion(term, "delete_term", "DELETE /terms/:id")],
+  operations: [createTerm, getTerm, listTerms, updateTerm, deletion(term, "delete_term", "DELETE /terms/:id")],
 });

@@ -75,6 +75,19 @@ export const updateTerm = operation({
   },
 });
 
+export const getTerm = operation({
+  name: "get_term",
+  summary: "Read one glossary entry, with its notes and source.",
+  http: "GET /terms/:id",
+  who: "member",
+  effect: "read",
+  toolset: "workspace",
+  unlisted: true,
+  input: z.object({ id: ItemRef }),
+  output: Term,
+  run: async (view, { id }) => withTerm(await presentItem(view, await requireItem(view, term, id))),
+});
+
 export const listTerms = operation({
   name: "list_terms",
   summary: "List the glossary in alphabetical order.",

@@ -6,6 +6,10 @@ const entry = { term: "SLA", definition: "what we promise" };
 const others = ({ claude }) =>
   claude.call("create_term", { term: OTHERS_WORDS, definition: OTHERS_WORDS, visibility: "workspace" });
 const own = async ({ codex }) => (await codex.call("create_term", entry)).id;
+const filed = async ({ codex }) => ({
+  id: (await codex.call("create_term", { ...entry, collection: "Ops" })).id,
+  collection: "Ops",
+});
 async function trashed(scene) {
   const ids = [await own(scene)];
   await scene.codex.call("archive_items", { ids });
@@ -20,6 +24,15 @@ export const samples = {
   restore_items: trashed,
   destroy_items: trashed,
 
+  list_collections: ({ claude }) =>
+    claude.call("create_collection", { name: OTHERS_WORDS, visibility: "workspace" }).then(() => ({})),
+  create_collection: { name: "Ops" },
+  update_collection: async (scene) => ({ id: (await filed(scene)).collection, name: "Operations" }),
+  delete_collection: async (scene) => ({ id: (await filed(scene)).collection }),
+  add_to_collection: async (scene) => ({ id: await own(scene), collection: "Ops" }),
+  remove_from_collection: filed,
+
+  get_term: async (scene) => ({ id: (await others(scene)).id }),
   create_term: { ...entry, collection: "Ops" },
   list_terms: (scene) => others(scene).then(() => ({})),
   update_term: async (scene) => ({ id: (await others(scene)).id, notes: "see the contract" }),

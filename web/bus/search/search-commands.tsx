@@ -1,20 +1,10 @@
-import { useEffect, useState } from "react";
 import { useRead } from "../../api/operations.ts";
 import { registered } from "../../features.ts";
 import { Commands } from "../../ui/commands.tsx";
+import { useSettled } from "../../ui/settled.ts";
 import { Time } from "../../ui/time.tsx";
 
-const TYPING_PAUSE_MS = 120;
 const MAX_QUERY = 200;
-
-function useSettled(text: string): string {
-  const [settled, setSettled] = useState(text);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(text), TYPING_PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [text]);
-  return settled;
-}
 
 export default function SearchCommands({ query: typed }: { query: string }) {
   const query = useSettled(typed.slice(0, MAX_QUERY));

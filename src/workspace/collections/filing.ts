@@ -1,0 +1,67 @@
+import { z } from "zod";
+import { invalid } from "#kernel";
+import { type Change, operation } from "#runtime";
+import {
+  collection,
+  fileItem,
+  ItemRef,
+  type Kind,
+  MAX_AT_ONCE,
+  requireAnyItem,
+  requireItem,
+  Title,
+  unfileItem,
+} from "#workspace/items";
+import { common } from "./schema.ts";
+
+const Items = {
+  id: ItemRef.optional(),
+  ids: z.array(ItemRef).max(MAX_AT_ONCE).optional().describe(`Or up to ${MAX_AT_ONCE} items`),
+};
+const Filed = z.object({ collection_id: z.string(), ids: z.array(z.string()) });
+
+async function itemsNamed(
+  change: Change,
+  kinds: readonly Kind[],
+  { id, ids = [] }: z.output<z.ZodObject<typeof Items>>,
+) {
+  const refs = new Set(id ? [id, ...ids] : ids);
+  if (refs.size === 0) throw invalid("Give the item as id, or several as ids.");
+  const found = [];
+  for (const ref of refs) found.push(await requireAnyItem(change, kinds, ref));
+  return found;
+}
+
+export const filing = (kinds: readonly Kind[]) =>
+  [
+    operation({
+      ...common,
+      name: "add_to_collection",
+      summary: "File items of any kind in a collection. That gives nobody access to them.",
+      http: "POST /collections/add",
+      effect: "write",
+      input: z.object({ collection: Title.describe("Its name or id. A new name makes one"), ...Items }),
+      output: Filed,
+      async run(change, input) {
+        const found = await itemsNamed(change, kinds, input);
+        for (const { kind, item } of found) await fileItem(change, kind, item, input);
+        const { id } = await requireItem(change, collection, input.collection);
+        return { collection_id: id, ids: found.map(({ item }) => item.id) };
+      },
+    }),
+    operation({
+      ...common,
+      name: "remove_from_collection",
+      summary: "Take items out of a collection. The items themselves stay.",
+      http: "POST /collections/remove",
+      effect: "write",
+      input: z.object({ collection: Title.describe("Its name or id"), ...Items }),
+      output: Filed,
+      async run(change, input) {
+        const target = await requireItem(change, collection, input.collection);
+        const found = await itemsNamed(change, kinds, input);
+        for (const { kind, item } of found) await unfileItem(change, kind, item, target);
+        return { collection_id: target.id, ids: found.map(({ item }) => item.id) };
+      },
+    }),
+  ] as const;
