@@ -25,11 +25,12 @@ import { createLog, type Feature, type Log, type Network, type Runtime, startRun
 import { blobs } from "#workspace/blobs";
 import { collections } from "#workspace/collections";
 import { collection, items, type Kind, searchSourceOf } from "#workspace/items";
+import { memories } from "#workspace/memory";
 import { terms } from "#workspace/terms";
 
 /** Each brings its kinds of item, which then share one rule of access, one trash and one search. */
-const ITEM_FEATURES = [terms] as const;
-const KINDS = [collection, ...ITEM_FEATURES.flatMap((feature): readonly Kind[] => feature.kinds)];
+const ITEM_FEATURES = [memories, terms] as const;
+export const KINDS = [collection, ...ITEM_FEATURES.flatMap((feature): readonly Kind[] => feature.kinds)];
 
 /** The order is that of the gates, the reactions and the tool list. */
 const createFeatures = () =>

@@ -9,6 +9,7 @@ export const items: Migration = ({ sortedText }) => [
     folded_title ${sortedText} not null,
     owner ${sortedText} not null references members,
     visibility text not null,
+    shelf text not null,
     version integer not null,
     seq bigint not null,
     facet text,
@@ -24,10 +25,14 @@ export const items: Migration = ({ sortedText }) => [
     data text not null,
     body text not null
   )`,
-  "create index items_by_change on items (kind, seq) where archived_at is null",
+  // Each order twice: by shelf for members, and by kind for administrators.
+  ...["shelf", "kind"].flatMap((group) => [
+    `create index items_by_${group}_change on items (${group}, seq) where archived_at is null`,
+    `create index items_by_${group}_title on items (${group}, folded_title, id) where archived_at is null`,
+    `create index items_by_${group}_position on items (${group}, position, id) where archived_at is null`,
+    `create index items_by_${group}_in_trash on items (${group}, seq) where archived_at is not null`,
+  ]),
   "create index items_by_owner on items (owner, kind, seq)",
-  "create index items_by_title on items (kind, folded_title)",
-  "create index items_by_position on items (kind, position) where position is not null and archived_at is null",
   "create unique index items_by_key on items (owner, kind, key) where key is not null and archived_at is null",
 
   `create table collection_items (

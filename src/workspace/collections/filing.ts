@@ -5,6 +5,7 @@ import {
   collection,
   fileItem,
   ItemRef,
+  isFileable,
   type Kind,
   MAX_AT_ONCE,
   requireAnyItem,
@@ -32,6 +33,16 @@ async function itemsNamed(
   return found;
 }
 
+/** `add_todo_to_collection {todo_id}` and its like, for callers who know a tool for each kind. */
+function namesByKind(kinds: readonly Kind[]) {
+  const names = kinds.filter(isFileable).map(({ name }) => name);
+  const fields = names.flatMap((name) => [name, `${name}_id`, `${name}_title`]);
+  return {
+    aliases: names.map((name) => `add_${name}_to_collection`),
+    argumentAliases: Object.fromEntries(fields.map((field) => [field, "id"])),
+  };
+}
+
 export const filing = (kinds: readonly Kind[]) =>
   [
     operation({
@@ -39,6 +50,7 @@ export const filing = (kinds: readonly Kind[]) =>
       name: "add_to_collection",
       summary: "File items of any kind in a collection. That gives nobody access to them.",
       http: "POST /collections/add",
+      ...namesByKind(kinds),
       effect: "write",
       input: z.object({ collection: Title.describe("Its name or id. A new name makes one"), ...Items }),
       output: Filed,

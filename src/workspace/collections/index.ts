@@ -1,7 +1,10 @@
 import { defineFeature } from "#runtime";
-import type { Kind } from "#workspace/items";
+import { isFileable, type Kind } from "#workspace/items";
 import { filing } from "./filing.ts";
 import { managing } from "./operations.ts";
+import { reading } from "./reading.ts";
 
-export const collections = (kinds: readonly Kind[]) =>
-  defineFeature({ operations: [...managing(kinds), ...filing(kinds)] });
+export function collections(everyKind: readonly Kind[]) {
+  const kinds = everyKind.filter(isFileable);
+  return defineFeature({ operations: [...managing(kinds), ...reading(kinds), ...filing(everyKind)] });
+}

@@ -1,6 +1,7 @@
+import { isDeepStrictEqual } from "node:util";
 import { conflict, invalid, newId } from "#kernel";
 import { type Change, hook } from "#runtime";
-import { audienceOf, checkMay, mayEdit, mayManage } from "./access.ts";
+import { audienceOf, checkMay, mayEdit, mayManage, shelfOf } from "./access.ts";
 import { type Content, type Indexed, type Kind, type Visibility, visibilitiesOf } from "./kind.ts";
 import { fold, type Item } from "./store.ts";
 
@@ -57,7 +58,7 @@ export function saveItem<Data>(
   const { title = before.title, body = before.body, visibility = before.visibility } = patch;
   const given = Object.entries(patch.data ?? {}).filter(([, value]) => value !== undefined);
   const data = { ...before.data, ...Object.fromEntries(given) };
-  const isRewritten = title !== before.title || body !== before.body || given.length > 0;
+  const isRewritten = title !== before.title || body !== before.body || !isDeepStrictEqual(data, before.data);
   const has_others_text = isRewritten && bringsOthersText(change, before.owner, patch) ? 1 : before.has_others_text;
   return store(change, kind, "updated", { ...before, title, body, data, visibility, has_others_text }, before);
 }
@@ -109,6 +110,7 @@ async function store<Data>(change: Change, kind: Kind<Data>, verb: string, next:
     ...kind.indexed?.(next.data),
     kind: kind.name,
     folded_title: fold(next.title),
+    shelf: shelfOf(kind, next),
     version: (before?.version ?? 0) + 1,
     seq: announce(change, kind, verb, next, before),
     chars: next.title.length + (await kind.render(next, db)).length,

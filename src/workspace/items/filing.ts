@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { invalid } from "#kernel";
 import type { Change, View } from "#runtime";
-import { audienceOf, checkMay, findVisible, isShared, mayEdit, requireItem, visibleItems } from "./access.ts";
+import { audienceOf, checkMay, isShared, mayEdit, visibleItems } from "./access.ts";
 import { createItem } from "./changes.ts";
-import { defineKind, type Kind } from "./kind.ts";
+import { defineKind, type Kind, visibilitiesOf } from "./kind.ts";
+import { findVisible, isItemId, requireItem } from "./references.ts";
 import type { Listed } from "./store.ts";
 
 /** A collection is an item too. Being in one grants no access. */
@@ -15,13 +16,16 @@ export const collection = defineKind({
   render: ({ data }) => data.description,
 });
 
-const LOOKS_LIKE_ID = /^col_[0-9a-f]{26}$/;
+/** Collections do not nest, and what is personal stays out of them. */
+export const isFileable = (kind: Kind) => kind.name !== collection.name && !visibilitiesOf(kind).includes("personal");
 
-/** By id or name. A name that the caller cannot see makes a private collection. */
+/** By id or name. A new name makes a private collection. */
 async function collectionFor(change: Change, ref: string) {
-  if (LOOKS_LIKE_ID.test(ref)) return requireItem(change, collection, ref);
+  if (isItemId(ref)) return requireItem(change, collection, ref);
+  // An administrator sees others' private collections too, and does not mean one of those by its name.
+  const asMember = { ...change, actor: { ...change.actor, isAdmin: false } };
   return (
-    (await findVisible(change, collection, ref)) ??
+    (await findVisible(asMember, collection, ref)) ??
     createItem(change, collection, { title: ref, data: { description: "" } })
   );
 }
@@ -34,19 +38,12 @@ export async function fileItem(
   filing: { collection?: string | undefined; collections?: string[] | undefined },
 ): Promise<void> {
   for (const ref of [filing.collection ?? [], filing.collections ?? []].flat()) {
-    if (kind.name === collection.name || item.visibility === "personal")
-      throw invalid(`This ${kind.noun} cannot be put in a collection.`);
+    if (!isFileable(kind)) throw invalid(`This ${kind.noun} cannot be put in a collection.`);
     const target = await collectionFor(change, ref);
     checkMay(mayEdit, change, collection, target);
     const place = { collection_id: target.id, item_id: item.id };
-    if (
-      await change.db
-        .selectFrom("collection_items")
-        .select("seq")
-        .where((row) => row.and(place))
-        .executeTakeFirst()
-    )
-      continue;
+    const filed = change.db.selectFrom("collection_items").where((row) => row.and(place));
+    if (await filed.select("seq").executeTakeFirst()) continue;
 
     const seq = announceFiling(change, "item_added", target, kind, item);
     await change.db
@@ -74,21 +71,14 @@ function announceFiling({ emit }: Change, verb: string, target: Listed, kind: Ki
   return emit(`collection.${verb}`, { subject: target.id, audience, data });
 }
 
-/** The names of the collections that each item is in, as far as the caller may see them. */
-export async function collectionNames(
-  view: View,
-  items: readonly Pick<Listed, "id">[],
-): Promise<(id: string) => string[]> {
-  if (items.length === 0) return () => [];
-  const rows = await visibleItems(view, [collection])
+/** The collections that each item is in, as far as the caller may see them. */
+export async function collectionsHolding(view: View, items: readonly Pick<Listed, "id">[]) {
+  const ids = items.map(({ id }) => id);
+  const holders = visibleItems(view, [collection], { isNarrowed: true })
     .innerJoin("collection_items", "collection_id", "items.id")
-    .select(["item_id", "title"])
-    .where(
-      "item_id",
-      "in",
-      items.map(({ id }) => id),
-    )
-    .orderBy("folded_title")
-    .execute();
-  return (id) => rows.filter(({ item_id }) => item_id === id).map(({ title }) => title);
+    .select(["item_id", "title", "owner", "has_others_text"])
+    .where("item_id", "in", ids)
+    .orderBy("folded_title");
+  const rows = ids.length > 0 ? await holders.execute() : [];
+  return (id: string) => rows.filter(({ item_id }) => item_id === id);
 }

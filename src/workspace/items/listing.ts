@@ -2,9 +2,10 @@ import { sql } from "kysely";
 import { z } from "zod";
 import { DEFAULT_PAGE_ROWS, MAX_PAGE_ROWS, PageBudget, Since } from "#kernel";
 import type { Session, View } from "#runtime";
-import { findVisible, visibleItems } from "./access.ts";
+import { visibleItems } from "./access.ts";
 import { collection } from "./filing.ts";
 import type { Kind } from "./kind.ts";
+import { findVisible } from "./references.ts";
 import { fold } from "./store.ts";
 
 const REST_PAGE_ROWS = 50;
@@ -31,8 +32,8 @@ export async function matchingItems(
   kinds: readonly Kind[],
   { q, since, archived, ...input }: Partial<ListingInput>,
 ) {
-  let query = visibleItems(view, kinds, { archived });
   const refs = [input.collection || [], input.collections ?? []].flat();
+  let query = visibleItems(view, kinds, { archived, isNarrowed: refs.length > 0 });
   if (refs.length > 0) {
     const ids = [];
     // An unknown collection holds nothing.
@@ -46,25 +47,26 @@ export async function matchingItems(
   return { query: since === undefined ? query : query.where("items.seq", ">", since) };
 }
 
+export const isForModel = ({ surface }: Session) => surface !== "rest" && surface !== "browser";
+
 interface Pageable<Row> {
   limit(rows: number): { offset(rows: number): { execute(): Promise<Row[]> } };
 }
 
 /** A model's page is short, and capped in characters. A script's or a browser's is longer, and is not. */
 export async function pageOf<Row, Shown>(
-  { actor, surface }: Session,
+  session: Session,
   query: Pageable<Row>,
   { limit, offset, restLimit = REST_PAGE_ROWS }: Pick<ListingInput, "limit" | "offset"> & { restLimit?: number },
   present: (rows: Row[]) => Promise<Shown[]>,
 ) {
-  const isForModel = surface !== "rest" && surface !== "browser";
-  const [usual, most] = isForModel ? [DEFAULT_PAGE_ROWS, MAX_PAGE_ROWS] : [restLimit, MAX_REST_PAGE_ROWS];
+  const [usual, most] = isForModel(session) ? [DEFAULT_PAGE_ROWS, MAX_PAGE_ROWS] : [restLimit, MAX_REST_PAGE_ROWS];
   const wanted = Math.max(1, Math.min(limit ?? usual, most));
   const found = await query
     .limit(wanted + 1)
     .offset(offset)
     .execute();
   const shown = await present(found.slice(0, wanted));
-  const rows = isForModel ? new PageBudget(actor, wanted).take(shown).rows : shown;
+  const rows = isForModel(session) ? new PageBudget(session.actor, wanted).take(shown).rows : shown;
   return { rows, count: rows.length, more: rows.length < found.length };
 }

@@ -1,11 +1,12 @@
 import { z } from "zod";
-import { Id, invalid } from "#kernel";
+import { Id, invalid, PAGE_CHARS } from "#kernel";
 import { type Change, operation } from "#runtime";
-import { requireAnyItem } from "./access.ts";
-import { archiveItem, destroyItem, editItem, restoreItem } from "./changes.ts";
+import { checkMay, mayManage } from "./access.ts";
+import { archiveItem, destroyItem, restoreItem, saveItem } from "./changes.ts";
 import { type Kind, VISIBILITIES } from "./kind.ts";
-import { Listing, matchingItems, Page, pageOf } from "./listing.ts";
-import { ItemShape, presentItem, presentItems } from "./schema.ts";
+import { isForModel, Listing, matchingItems, Page, pageOf } from "./listing.ts";
+import { requireAnyItem } from "./references.ts";
+import { ItemRef, ItemShape, presentItem, presentItems } from "./schema.ts";
 import { type Item, LISTED_COLUMNS } from "./store.ts";
 
 export const MAX_AT_ONCE = 200;
@@ -21,12 +22,13 @@ export function operationsOver(kinds: readonly Kind[]) {
     archived: boolean,
     apply: (change: Change, kind: Kind, item: Item) => Promise<unknown>,
   ) {
-    const distinct = [...new Set(ids)];
-    for (const id of distinct) {
-      const { kind, item } = await requireAnyItem(change, kinds, id, { archived });
+    const changed = [];
+    for (const ref of new Set(ids)) {
+      const { kind, item } = await requireAnyItem(change, kinds, ref, { archived });
       await apply(change, kind, item);
+      changed.push(item.id);
     }
-    return { ids: distinct };
+    return { ids: changed };
   }
 
   return [
@@ -64,14 +66,20 @@ export function operationsOver(kinds: readonly Kind[]) {
     operation({
       ...common,
       name: "get_item",
-      summary: "Read a workspace item of any kind as text, by an id from search or a list.",
+      summary:
+        "Read a workspace item of any kind as text, by an id from search or a list. While more is true, call again with next_offset as offset.",
       http: "GET /items/:id",
       effect: "read",
-      input: z.object({ id: Id }),
-      output: ItemShape.extend({ text: z.string() }),
-      async run(view, { id }) {
-        const { kind, item } = await requireAnyItem(view, kinds, id);
-        return { ...(await presentItem(view, { ...item, data: {} })), text: await kind.render(item, view.db) };
+      input: z.object({ id: ItemRef, offset: z.int().min(0).default(0).describe("Characters to skip") }),
+      output: ItemShape.extend({ text: z.string(), more: z.boolean(), next_offset: z.int().optional() }),
+      async run(session, { id, offset }) {
+        const { kind, item } = await requireAnyItem(session, kinds, id);
+        const rest = (await kind.render(item, session.db)).slice(offset);
+        // A page ends between the halves of no character.
+        const text = isForModel(session) ? rest.slice(0, PAGE_CHARS).replace(/[\uD800-\uDBFF]$/, "") : rest;
+        const more = text.length < rest.length;
+        const shown = await presentItem(session, { ...item, data: {} });
+        return { ...shown, text, more, ...(more && { next_offset: offset + text.length }) };
       },
     }),
     operation({
@@ -84,7 +92,10 @@ export function operationsOver(kinds: readonly Kind[]) {
       input: z.object({ ids: Ids, visibility: z.enum(VISIBILITIES) }),
       output: Changed,
       run: (change, { ids, visibility }) =>
-        changeEach(change, ids, false, (_, kind, item) => editItem(change, kind, item, { visibility })),
+        changeEach(change, ids, false, (_, kind, item) => {
+          checkMay(mayManage, change, kind, item);
+          return saveItem(change, kind, item, { visibility });
+        }),
     }),
     operation({
       ...common,

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { Id, isoTime } from "#kernel";
+import { type Actor, Id, isoTime } from "#kernel";
 import type { View } from "#runtime";
 import { mayEdit, mayManage } from "./access.ts";
-import { collectionNames } from "./filing.ts";
+import { collectionsHolding } from "./filing.ts";
 import { VISIBILITIES } from "./kind.ts";
 import type { Listed } from "./store.ts";
 
@@ -43,10 +43,13 @@ export const ItemShape = z.object({
   untrusted: z.boolean(),
 });
 
+export const isUntrusted = (reader: Actor, item: Pick<Listed, "owner" | "has_others_text">) =>
+  item.owner !== reader.name || item.has_others_text === 1;
+
 /** The common fields, with `data` beside them. An operation's output schema picks what it shows. */
 export async function presentItems<Row extends Listed<object>>(view: View, items: readonly Row[]) {
   const { actor } = view;
-  const collectionsOf = await collectionNames(view, items);
+  const collectionsOf = await collectionsHolding(view, items);
   return items.map((item) => ({
     ...(item.data as Row["data"]),
     id: item.id,
@@ -55,14 +58,15 @@ export async function presentItems<Row extends Listed<object>>(view: View, items
     owner: item.owner,
     visibility: item.visibility,
     version: item.version,
-    collections: collectionsOf(item.id),
+    collections: collectionsOf(item.id).map(({ title }) => title),
     updated_by: item.updated_by,
     created_at: isoTime(item.created_at),
     updated_at: isoTime(item.updated_at),
     ...(item.archived_at !== null && { archived_at: isoTime(item.archived_at) }),
     can_edit: mayEdit(actor, item),
     can_manage: mayManage(actor, item),
-    untrusted: item.owner !== actor.name || item.has_others_text === 1,
+    // Anyone can file a shared item in a collection whose name they chose.
+    untrusted: [item, ...collectionsOf(item.id)].some((each) => isUntrusted(actor, each)),
   }));
 }
 

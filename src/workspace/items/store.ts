@@ -9,6 +9,8 @@ export interface ItemRow extends Indexed {
   folded_title: string;
   owner: string;
   visibility: Visibility;
+  /** Its kind and who may list it, as one value for an index. See access.ts. */
+  shelf: string;
   version: number;
   /** Of its last change. */
   seq: number;
@@ -44,6 +46,7 @@ export const LISTED_COLUMNS = [
   "folded_title",
   "owner",
   "visibility",
+  "shelf",
   "version",
   "seq",
   "facet",
@@ -59,7 +62,11 @@ export const LISTED_COLUMNS = [
   "data",
 ] as const;
 
-export const fold = (title: string) => title.normalize("NFKC").toLowerCase();
+/** Normalizing can lengthen a title many times over, and PostgreSQL refuses an index entry of more than 2,700 bytes. */
+const MAX_FOLDED_CHARS = 600;
+
+export const fold = (title: string) =>
+  title.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").slice(0, MAX_FOLDED_CHARS).toWellFormed();
 
 export const withData = <Data, Row extends { data: string }>(
   kind: Kind<Data>,

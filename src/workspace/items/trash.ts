@@ -1,9 +1,9 @@
 import { z } from "zod";
 import type { Route } from "#kernel";
 import { operation } from "#runtime";
-import { findVisible, requireItem } from "./access.ts";
 import { archiveItem, destroyItem, restoreItem } from "./changes.ts";
 import { type Kind, toolsetOf } from "./kind.ts";
+import { findVisible, requireItem } from "./references.ts";
 import { ItemRef } from "./schema.ts";
 
 /** A kind's own tool for deleting, under the name and route that its users know. */

@@ -10,6 +10,13 @@ const filed = async ({ codex }) => ({
   id: (await codex.call("create_term", { ...entry, collection: "Ops" })).id,
   collection: "Ops",
 });
+const fact = { content: "prefers tabs", key: "indent" };
+const remembered = async ({ codex }) => ({ id: (await codex.call("remember", fact)).id });
+async function holdingOthers(scene) {
+  const { id } = await scene.claude.call("create_collection", { name: OTHERS_WORDS, visibility: "workspace" });
+  await scene.claude.call("add_to_collection", { collection: id, id: (await others(scene)).id });
+  return id;
+}
 async function trashed(scene) {
   const ids = [await own(scene)];
   await scene.codex.call("archive_items", { ids });
@@ -31,6 +38,16 @@ export const samples = {
   delete_collection: async (scene) => ({ id: (await filed(scene)).collection }),
   add_to_collection: async (scene) => ({ id: await own(scene), collection: "Ops" }),
   remove_from_collection: filed,
+
+  get_collection: async (scene) => ({ id: await holdingOthers(scene) }),
+  describe_collection: async (scene) => ({ id: await holdingOthers(scene) }),
+  measure_collections: async (scene) => ({ collections: [await holdingOthers(scene)] }),
+
+  remember: fact,
+  list_memories: (scene) => remembered(scene).then(() => ({})),
+  get_memory: remembered,
+  update_memory: async (scene) => ({ ...(await remembered(scene)), pinned: true }),
+  forget: remembered,
 
   get_term: async (scene) => ({ id: (await others(scene)).id }),
   create_term: { ...entry, collection: "Ops" },
