@@ -29,7 +29,11 @@ async function buildWebApp() {
 // Bundled and split, so that each command loads a few files and only the code that it runs.
 const buildServer = () =>
   build({
-    entryPoints: { "agent-bus": "src/cli/main.ts", vercel: "src/vercel.ts" },
+    entryPoints: {
+      "agent-bus": "src/cli/main.ts",
+      vercel: "src/vercel.ts",
+      "pdf-worker": "src/workspace/documents/pdf-worker.ts",
+    },
     outdir: "dist",
     chunkNames: "chunks/[name]-[hash]",
     bundle: true,

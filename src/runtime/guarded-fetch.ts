@@ -19,6 +19,8 @@ export interface GuardedRequest {
   /** For a URL that an administrator set. Other private addresses still need OUTBOUND_ALLOW_HOSTS. */
   allowLoopback?: boolean;
   signal?: AbortSignal;
+  /** Gets the answer as it comes. The response's own `body` is then empty. */
+  stream?: { begin(head: Omit<GuardedResponse, "body">): void; write(chunk: Buffer): Promise<void> };
 }
 
 export interface GuardedResponse {

@@ -1,5 +1,5 @@
 import { SERVER } from "#kernel";
-import type { Services } from "#runtime";
+import type { Change, Services } from "#runtime";
 import { type Db, headSeq, type IndexEntry, textIndex } from "#storage";
 import type { SearchSource } from "./source.ts";
 import { termsOf } from "./terms.ts";
@@ -58,6 +58,23 @@ async function nextBatch(db: Db, sources: readonly SearchSource[], progress?: Pr
   return { next: { ...progress, seq: progress.seq + events.length }, stale };
 }
 
+interface Update {
+  kind: string;
+  refs: string[];
+  entries: IndexEntry[];
+}
+
+/** Text is read and cut outside the transaction. A row that changes meanwhile has a later event. */
+async function updateOf(db: Db, source: SearchSource, refs: string[]): Promise<Update> {
+  const entries = (await source.load(db, refs)).map(({ ref, audience, title, body }) => ({
+    ref,
+    audience,
+    title: termsOf(title),
+    body: termsOf(body),
+  }));
+  return { kind: source.kind, refs, entries };
+}
+
 /** Indexes one batch, and returns the last event that the index then reflects. Undefined while it is being built. */
 async function step({ db, write }: Services, sources: readonly SearchSource[]): Promise<number | undefined> {
   const before = await storedProgress(db);
@@ -65,28 +82,27 @@ async function step({ db, write }: Services, sources: readonly SearchSource[]): 
   const batch = await nextBatch(db, sources, progress);
   if (!batch) return progress?.seq;
 
-  // Text is read and cut outside the transaction. A row that changes meanwhile has a later event.
-  const updates: { kind: string; refs: string[]; entries: IndexEntry[] }[] = [];
-  for (const [source, refs] of batch.stale.filter(([, each]) => each.length > 0)) {
-    const documents = await source.load(db, refs);
-    const entries = documents.map(({ ref, audience, title, body }) => ({
-      ref,
-      audience,
-      title: termsOf(title),
-      body: termsOf(body),
-    }));
-    updates.push({ kind: source.kind, refs, entries });
+  /** Gives undefined if another server has indexed the same batch. */
+  const store = <T>(updates: Update[], finish?: (change: Change) => Promise<T>) =>
+    write(SERVER, async (change) => {
+      if ((await storedProgress(change.db)) !== before) return undefined;
+      const index = textIndex(change.db);
+      if (batch.startsOver) await index.clear();
+      for (const { kind, refs, entries } of updates) {
+        await index.remove(kind, refs);
+        await index.add(kind, entries);
+      }
+      return finish?.(change);
+    });
+
+  const updates: Update[] = [];
+  for (const [source, refs] of batch.stale) {
+    // One event may change thousands of rows. All but the last of them go ahead, a batch at a time.
+    while (refs.length > BATCH) await store([await updateOf(db, source, refs.splice(0, BATCH))]);
+    if (refs.length > 0) updates.push(await updateOf(db, source, refs));
   }
 
-  return write(SERVER, async (change) => {
-    // Another server may have indexed the same batch.
-    if ((await storedProgress(change.db)) !== before) return undefined;
-    const index = textIndex(change.db);
-    if (batch.startsOver) await index.clear();
-    for (const { kind, refs, entries } of updates) {
-      await index.remove(kind, refs);
-      await index.add(kind, entries);
-    }
+  return store(updates, async (change) => {
     const row = { id: 1, value: JSON.stringify(batch.next) };
     await change.db
       .insertInto("search_index_progress")

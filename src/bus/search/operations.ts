@@ -9,7 +9,7 @@ import { indexSoon } from "./scheduling.ts";
 const CATCH_UP_MS = 3 * SECOND;
 
 /** A search only reads, so it answers from the index as it is when that cannot be written, as on a full disk. */
-async function catchUp(indexer: Indexer, { services, actor }: Session): Promise<boolean> {
+export async function catchUp(indexer: Indexer, { services, actor }: Session): Promise<boolean> {
   try {
     if (await indexer.catchUp(services, AbortSignal.timeout(CATCH_UP_MS))) return true;
     await services.write(actor, async (change) => indexSoon(change));
@@ -39,9 +39,9 @@ export const searchOver = (indexer: Indexer) =>
       incomplete: z.literal(true).optional().describe("The index is still catching up"),
     }),
     async run(session, { query, type, limit }) {
-      const sources = indexer.sources.filter(({ kind }) => kind === (type ?? kind));
-      if (sources.length === 0)
-        throw invalid(`type must be one of: ${indexer.sources.map(({ kind }) => kind).join(", ")}.`);
+      const listed = indexer.sources.filter(({ unlisted }) => !unlisted);
+      const sources = listed.filter(({ kind }) => kind === (type ?? kind));
+      if (sources.length === 0) throw invalid(`type must be one of: ${listed.map(({ kind }) => kind).join(", ")}.`);
       const isCurrent = await catchUp(indexer, session);
       const { rows, more } = new PageBudget(session.actor, limit).take(
         await findHits(session, sources, query, limit + 1),

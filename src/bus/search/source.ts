@@ -26,6 +26,8 @@ export interface SearchSource {
   kind: string;
   /** Only members with this toolset find it. Defaults to `bus`. */
   toolset?: Toolset;
+  /** Indexed for an operation of its own. `search` leaves it out. */
+  unlisted?: boolean;
   /** The refs whose text or audience these events may have changed, or which they removed. */
   changedBy(events: readonly Happening[], db: Db): string[] | Promise<string[]>;
   /** A page of every ref, in order, for building the index from nothing. The first page is after "". */

@@ -1,25 +1,33 @@
 import type { MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { matchedRoutes } from "hono/route";
-import { invalid, tooLong } from "#kernel";
+import { type Credential, invalid, tooLong } from "#kernel";
 import type { HttpContext } from "./context.ts";
 
 const MAX_REQUEST_BYTES = 2 << 20;
+/** Room for a file of 10 MB in base64. */
+const MAX_FILE_REQUEST_BYTES = 16 << 20;
 /** Room for a protocol's envelope around arguments, which have a limit of their own. */
 const MAX_NESTING = 64;
 
-function refuse(): never {
-  throw tooLong(`A request may be at most ${MAX_REQUEST_BYTES >> 20} MiB. Send less.`);
+function limitTo(maxSize: number): MiddlewareHandler {
+  function refuse(): never {
+    throw tooLong(`A request may be at most ${maxSize >> 20} MiB. Send less.`);
+  }
+  const countWhileReading = bodyLimit({ maxSize, onError: refuse });
+  // A declared length is checked without touching the body, which keeps Node's fast path for reading it.
+  return (c, next) => {
+    const declared = c.req.header("content-length");
+    if (declared === undefined) return c.req.method === "GET" ? next() : countWhileReading(c, next);
+    return Number(declared) > maxSize ? refuse() : next();
+  };
 }
 
-const countWhileReading = bodyLimit({ maxSize: MAX_REQUEST_BYTES, onError: refuse });
+const [limitBody, limitFileBody] = [limitTo(MAX_REQUEST_BYTES), limitTo(MAX_FILE_REQUEST_BYTES)];
 
-/** A declared length is checked without touching the body, which keeps Node's fast path for reading it. */
-export const limitBody: MiddlewareHandler = (c, next) => {
-  const declared = c.req.header("content-length");
-  if (declared === undefined) return c.req.method === "GET" ? next() : countWhileReading(c, next);
-  return Number(declared) > MAX_REQUEST_BYTES ? refuse() : next();
-};
+/** For a route whose JSON may hold a file. Only a member who can save one gets the room for it. */
+export const limitBodyFor = (c: HttpContext, { actor }: Credential) =>
+  (actor.toolsets.includes("workspace") ? limitFileBody : limitBody)(c, async () => {});
 
 const selfLimiting = new WeakSet<object>();
 

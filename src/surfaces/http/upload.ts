@@ -52,7 +52,9 @@ export async function receiveForm(c: HttpContext, blobs: Blobs, most = blobs.max
       form.on("file", (field, stream, name, _encoding, mimeType) => {
         file = stream.on("error", fail);
         if (field !== FIELD) return fail(invalid(`Send the file in the field named ${FIELD}.`));
-        spooling = blobs.spool(stream, maxBytes).then((bytes) => ({ ...bytes, name: nameOf(name), mimeType }));
+        // Or the stream's own error at being cut short would be heard before the reason for that.
+        const chunks = stream.iterator({ destroyOnReturn: false });
+        spooling = blobs.spool(chunks, maxBytes).then((bytes) => ({ ...bytes, name: nameOf(name), mimeType }));
         spooling.catch(fail);
       });
       form.on("field", (field, value, _isNameCut, isCut) => {

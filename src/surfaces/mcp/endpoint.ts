@@ -1,6 +1,16 @@
 import { asBusError, forbidden } from "#kernel";
 import type { Runtime } from "#runtime";
-import { type Authenticate, type Http, isOwnOrigin, jsonResponse, readJson, requireBearer } from "#surfaces/http";
+import {
+  type Authenticate,
+  type Http,
+  type HttpContext,
+  isOwnOrigin,
+  jsonResponse,
+  limitBodyFor,
+  limitsOwnBody,
+  readJson,
+  requireBearer,
+} from "#surfaces/http";
 import { plainCall } from "./plain-call.ts";
 import { callTool } from "./tools.ts";
 
@@ -10,12 +20,13 @@ export function mountMcp(http: Http, { dispatcher, services }: Runtime, authenti
   const loadSdk = async () => (await import("./sdk-handler.ts")).createSdkHandler(dispatcher);
   let sdk: ReturnType<typeof loadSdk> | undefined;
 
-  http.all("/mcp", async (c) => {
+  async function serve(c: HttpContext) {
     const origin = c.req.header("origin");
     if (origin !== undefined && !isOwnOrigin(c, services.settings, origin)) {
       throw forbidden("A page on another site may not call this server.");
     }
     const credential = await requireBearer(c, authenticate);
+    await limitBodyFor(c, credential);
     let message: unknown;
     try {
       message = c.req.method === "POST" ? await readJson(c) : undefined;
@@ -36,7 +47,8 @@ export function mountMcp(http: Http, { dispatcher, services }: Runtime, authenti
     }
     sdk ??= loadSdk();
     return (await sdk)(c.req.raw, credential, message);
-  });
+  }
+  http.all("/mcp", limitsOwnBody(serve));
 }
 
 /** Some clients write "no arguments" as null, which the SDK would refuse. */

@@ -1,13 +1,14 @@
 import type { MiddlewareHandler } from "hono";
 import { type Credential, invalid, refusal, splitRoute } from "#kernel";
 import { type Operation, publishedSchema, type Runtime } from "#runtime";
+import { fileContent } from "#surfaces/files";
 import {
   type Http,
   type HttpContext,
   type HttpEnv,
   isMultipart,
   jsonResponse,
-  limitBody,
+  limitBodyFor,
   limitsOwnBody,
   readJson,
   receiveForm,
@@ -49,8 +50,8 @@ const uploadHandler =
     { surface, credentialOf }: Mounting,
   ): MiddlewareHandler<HttpEnv> =>
   async (c, next) => {
-    if (!isMultipart(c)) return limitBody(c, next);
     const credential = await credentialOf(c);
+    if (!isMultipart(c)) return limitBodyFor(c, credential).then(next);
     const refusals = [credential.actor, ...credential.delegates].map((actor) => refusal(operation, actor));
     if (refusals.every(Boolean)) throw refusals[0];
 
@@ -67,6 +68,8 @@ export function mountOperations(http: Http, runtime: Runtime, mounting: Mounting
   http.get(`${prefix}/events`, (c) =>
     isHead(c) ? c.notFound() : streamEvents(c, services, () => credentialOf(c), takePlace),
   );
+
+  http.get(`${prefix}/files/:id/content`, async (c) => fileContent(c, runtime, await credentialOf(c), surface));
 
   // `/tasks/mine` must be tried before `/tasks/:id`.
   const fixedPathsFirst = dispatcher.operations.toSorted((a, b) => a.http.split(":").length - b.http.split(":").length);

@@ -1,14 +1,12 @@
 import { readFile } from "node:fs/promises";
-import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { serveStatic } from "@hono/node-server/serve-static";
 import type { Handler, MiddlewareHandler } from "hono";
 import { NONCE, secureHeaders } from "hono/secure-headers";
-import { BusError } from "#kernel";
+import { BusError, builtPath } from "#kernel";
 import type { Http } from "#surfaces/http";
 
-/** Found from the package's root, which is the same place for the sources and for the bundle. */
-const builtApp = () => join(dirname(createRequire(import.meta.url).resolve("#package")), "dist/web");
+const builtApp = () => builtPath("web");
 
 const strictHeaders = secureHeaders({
   contentSecurityPolicy: {

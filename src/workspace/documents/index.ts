@@ -1,0 +1,17 @@
+import { defineFeature, on, type Session } from "#runtime";
+import { profileChanged } from "#workspace/models";
+import { addNote, getFile } from "./operations.ts";
+import { followFiles, readFile } from "./reading.ts";
+import { searchDocuments } from "./searching.ts";
+import { embedPassages, embedSoon, resumeEmbedding } from "./vectors.ts";
+
+export { passageSource } from "./store.ts";
+
+/** The text of files. `catchUp` is that of the search that was given `passageSource`. */
+export const documents = (catchUp: (session: Session) => Promise<boolean>) =>
+  defineFeature({
+    operations: [getFile, searchDocuments(catchUp), addNote],
+    jobs: [readFile, embedPassages],
+    reactions: [...followFiles, on(profileChanged, embedSoon)],
+    start: resumeEmbedding,
+  });

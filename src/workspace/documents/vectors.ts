@@ -1,0 +1,141 @@
+import { setImmediate } from "node:timers/promises";
+import { MINUTE, SECOND, SERVER } from "#kernel";
+import { type Change, job, type Services, type Session } from "#runtime";
+import type { Db } from "#storage";
+import { embedTexts, isRefusedInput, type Profile, profileOf } from "#workspace/models";
+import { visiblePassages } from "./store.ts";
+
+declare module "#storage" {
+  interface Tables {
+    /** A vector is empty where the model cannot take the passage. */
+    passage_vectors: { passage_id: string; model: string; vector: Uint8Array };
+  }
+}
+
+const EMBEDDED_AT_ONCE = 32;
+const SCANNED_AT_ONCE = 500;
+/** A search waits no longer than this before it answers from full text alone. */
+const QUERY_MS = 5 * SECOND;
+
+/** One byte for each dimension. Only directions are compared, so the scale is not kept. */
+function quantized(vector: number[]): Buffer {
+  const largest = Math.max(...vector.map(Math.abs)) || 1;
+  return Buffer.from(Int8Array.from(vector, (value) => Math.round((value / largest) * 127)).buffer);
+}
+
+/** The cosine, but for the query's own length, which is the same for every passage. */
+function closeness(query: number[], { buffer, byteOffset, length }: Uint8Array): number {
+  if (length !== query.length) return 0;
+  const vector = new Int8Array(buffer, byteOffset, length);
+  let [product, squares] = [0, 0];
+  for (let at = 0; at < length; at++) {
+    const value = vector[at] as number;
+    product += value * (query[at] as number);
+    squares += value * value;
+  }
+  return product / (Math.sqrt(squares) || 1);
+}
+
+/** The ids of the passages nearest in meaning, by a scan of all that the caller may see. Rejects if the model fails. */
+export async function rankByMeaning(
+  session: Session,
+  profile: Profile,
+  query: string,
+  within: string[] | undefined,
+  limit: number,
+) {
+  const [wanted = []] = await embedTexts(session.services, profile, [query], AbortSignal.timeout(QUERY_MS));
+  const vectors = visiblePassages(session)
+    .innerJoin("passage_vectors", "passage_id", "passages.id")
+    .select(["passage_id", "vector"])
+    .where("model", "=", profile.model)
+    .$if(within !== undefined, (rows) => rows.where("items.id", "in", within ?? []))
+    .orderBy("passage_id")
+    .limit(SCANNED_AT_ONCE);
+
+  let nearest: { id: string; score: number }[] = [];
+  for (let after: string | undefined = ""; after !== undefined; await setImmediate()) {
+    const rows: { passage_id: string; vector: Uint8Array }[] = await vectors.where("passage_id", ">", after).execute();
+    const scored = rows.map(({ passage_id, vector }) => ({ id: passage_id, score: closeness(wanted, vector) }));
+    nearest = [...nearest, ...scored]
+      .filter(({ score }) => score > 0)
+      .sort((a, b) => b.score - a.score)
+      .slice(0, limit);
+    after = rows[SCANNED_AT_ONCE - 1]?.passage_id;
+  }
+  return nearest.map(({ id }) => id);
+}
+
+const lacking = (db: Db, model: string, after: string) =>
+  db
+    .selectFrom("passages")
+    .leftJoin("passage_vectors", (join) => join.onRef("passage_id", "=", "passages.id").on("model", "=", model))
+    .select(["id", "text"])
+    .where("passage_id", "is", null)
+    .where("id", ">", after)
+    .orderBy("id")
+    .limit(EMBEDDED_AT_ONCE)
+    .execute();
+
+/** One passage that the model refuses, as too long for it, must not hold up all that follow. */
+async function embedEach(
+  services: Services,
+  profile: Profile,
+  texts: string[],
+  signal: AbortSignal,
+): Promise<number[][]> {
+  try {
+    return await embedTexts(services, profile, texts, signal);
+  } catch (error) {
+    if (!isRefusedInput(error)) throw error;
+    // If it refuses this too, the fault is not in the passages.
+    await embedTexts(services, profile, ["test"], signal);
+    if (texts.length === 1) return [[]];
+    const vectors = [];
+    for (const text of texts) vectors.push(...(await embedEach(services, profile, [text], signal)));
+    return vectors;
+  }
+}
+
+/** Gives every passage a vector from the model that is set now. */
+export const embedPassages = job<null>({
+  kind: "documents.embed",
+  // An endpoint may be away for days. A new file, a new model or a restart tries again at once.
+  maxAttempts: 200,
+  backoffMs: (attempt) => Math.min(SECOND * 4 ** attempt, 30 * MINUTE),
+  async run({ services, actor, signal }) {
+    for (let after = ""; ; ) {
+      const profile = await profileOf(services.view(actor), "embedding");
+      const passages = profile ? await lacking(services.db, profile.model, after) : [];
+      if (!profile || passages.length === 0) return;
+      const vectors = await embedEach(
+        services,
+        profile,
+        passages.map(({ text }) => text),
+        signal,
+      );
+      await services.write(actor, async ({ db }) => {
+        const ids = passages.map(({ id }) => id);
+        const kept = await db.selectFrom("passages").select("id").where("id", "in", ids).execute();
+        const rows = kept.map(({ id }) => ({
+          passage_id: id,
+          model: profile.model,
+          vector: quantized(vectors[ids.indexOf(id)] ?? []),
+        }));
+        await db.deleteFrom("passage_vectors").where("passage_id", "in", ids).execute();
+        if (rows.length > 0) await db.insertInto("passage_vectors").values(rows).execute();
+      });
+      after = passages.at(-1)?.id ?? after;
+    }
+  },
+});
+
+export async function embedSoon(change: Change): Promise<void> {
+  if (await profileOf(change, "embedding")) change.schedule(embedPassages, null, { key: "next" });
+}
+
+/** The setting may have changed while the server was stopped. */
+export async function resumeEmbedding({ db, view, write }: Services): Promise<void> {
+  const profile = await profileOf(view(SERVER), "embedding");
+  if (profile && (await lacking(db, profile.model, "")).length > 0) await write(SERVER, embedSoon);
+}

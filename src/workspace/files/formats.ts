@@ -1,0 +1,56 @@
+import { getMimeType, mimes } from "hono/utils/mime";
+import type { Reading } from "./kind.ts";
+
+export const PDF = "application/pdf";
+export const UNKNOWN_TYPE = "application/octet-stream";
+
+const OFFICE = "application/vnd.openxmlformats-officedocument";
+const TYPES = {
+  ...mimes,
+  md: "text/markdown",
+  markdown: "text/markdown",
+  // Among agents, this is source code far more often than video.
+  ts: "text/plain",
+  wav: "audio/wav",
+  m4a: "audio/mp4",
+  mov: "video/quicktime",
+  docx: `${OFFICE}.wordprocessingml.document`,
+  xlsx: `${OFFICE}.spreadsheetml.sheet`,
+  pptx: `${OFFICE}.presentationml.presentation`,
+};
+
+/** Without parameters, or undefined if it is no media type. */
+export const essenceOf = (type = "") => /^\s*([\w.+-]{1,60}\/[\w.+-]{1,100})\s*(;|$)/.exec(type)?.[1]?.toLowerCase();
+
+/** By name first, because clients differ: Windows calls a CSV file a spreadsheet. */
+export const typeOfName = (name: string) => essenceOf(getMimeType(name, TYPES));
+
+/** Configuration and source files come under many types, and often under none. */
+const mayBeText = (type: string) =>
+  type === UNKNOWN_TYPE || /^text\/|^application\/(.+\+|x-)?(json|ndjson|xml|yaml|toml|sql|sh|javascript)$/.test(type);
+
+/** What is known before the bytes are read. */
+export const firstReading = (type: string): Reading =>
+  type === PDF || mayBeText(type) ? { text_status: "reading" } : NO_TEXT;
+
+const NO_TEXT: Reading = { text_status: "none", text_note: "Only PDFs and text files are searched by their content." };
+
+export const unreadable = (text_note: string): Reading => ({ text_status: "unreadable", text_note });
+
+function decode(bytes: Uint8Array, isCut: boolean) {
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes, { stream: isCut });
+  } catch {
+    return undefined;
+  }
+}
+
+/** `isCut` says that the file goes on after these bytes. */
+export function readText(bytes: Uint8Array, type: string, isCut = false): { reading: Reading; text: string } {
+  const text = decode(bytes, isCut);
+  if (text === undefined || text.includes("\0")) {
+    const notUtf8 = unreadable("It is not UTF-8 text. Save it as UTF-8, and upload it again.");
+    return { reading: type === UNKNOWN_TYPE ? NO_TEXT : notUtf8, text: "" };
+  }
+  return { reading: text.trim() ? { text_status: "searchable" } : unreadable("It is empty."), text };
+}
