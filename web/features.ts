@@ -16,6 +16,8 @@ import { signIn } from "./bus/sign-in/index.ts";
 import { tasks } from "./bus/tasks/index.ts";
 import { wakers } from "./bus/wakers/index.ts";
 import type { Feature } from "./feature.ts";
+import { files } from "./files/index.ts";
+import { models } from "./models/index.ts";
 import { settings } from "./settings/index.ts";
 import { terms } from "./terms/index.ts";
 
@@ -36,7 +38,9 @@ const features: Feature[] = [
   members,
   wakers,
   oversight,
+  files,
   terms,
+  models,
   search,
   settings,
   signIn,

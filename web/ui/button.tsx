@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { LoaderCircle, type LucideIcon } from "lucide-react";
-import type { MouseEvent, PropsWithChildren, ReactNode } from "react";
+import type { ComponentProps, MouseEvent, PropsWithChildren, ReactNode } from "react";
 import { Button as AriaButton, type ButtonProps as AriaButtonProps } from "react-aria-components";
 import { toastError } from "./toast.tsx";
 
@@ -54,4 +54,14 @@ export const ButtonLink = ({ to, look = "plain", icon: Icon, label, children }: 
     {Icon && <Icon />}
     {children}
   </Link>
+);
+
+type ButtonAnchorProps = ComponentProps<"a"> & { look?: Look; icon: LucideIcon };
+
+/** To what is no page of the app, such as a download. */
+export const ButtonAnchor = ({ look = "plain", icon: Icon, children, ...props }: ButtonAnchorProps) => (
+  <a {...props} className={classesOf(look, true)}>
+    <Icon />
+    {children}
+  </a>
 );

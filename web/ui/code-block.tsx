@@ -2,12 +2,16 @@ import { Check, Copy } from "lucide-react";
 import { useState } from "react";
 import { Button } from "./button.tsx";
 
+export async function copyText(text: string): Promise<void> {
+  if (!isSecureContext) throw new Error("A browser copies only over HTTPS. Select the text and copy it yourself.");
+  await navigator.clipboard.writeText(text);
+}
+
 /** Text to take elsewhere. */
 export function CodeBlock({ label, children }: { label: string; children: string }) {
   const [copied, setCopied] = useState<string>();
   async function copy() {
-    if (!isSecureContext) throw new Error("A browser copies only over HTTPS. Select the text and copy it yourself.");
-    await navigator.clipboard.writeText(children);
+    await copyText(children);
     setCopied(children);
   }
   return (

@@ -5,7 +5,7 @@ import type { HttpContext } from "#surfaces/http";
 import { readBlob, type StoredBlob } from "#workspace/blobs";
 
 /** What a browser shows without running anything. */
-const SHOWN = /^(image\/(png|jpeg|gif|webp|avif|bmp)|(audio|video)\/[\w.-]+|application\/pdf|text\/plain)$/;
+const SHOWN = /^(image\/(png|jpeg|gif|webp|avif|bmp|x-icon)|(audio|video)\/[\w.-]+|application\/pdf|text\/plain)$/;
 /** Saved when opened, but a page may embed or fetch it. An embedded SVG runs no script. */
 const EMBEDDED = /^(image\/svg\+xml|text\/(csv|markdown)|application\/json|font\/\w+)$/;
 

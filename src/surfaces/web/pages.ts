@@ -15,6 +15,7 @@ const strictHeaders = secureHeaders({
     styleSrc: ["'self'", NONCE],
     // A screenshot card shows an image from wherever its agent put it.
     imgSrc: ["'self'", "https:"],
+    mediaSrc: ["'self'"],
     fontSrc: ["'self'"],
     connectSrc: ["'self'"],
     manifestSrc: ["'self'"],

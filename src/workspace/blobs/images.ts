@@ -11,6 +11,8 @@ const SIGNATURES = {
   gif: /^GIF8[79]a/,
   webp: /^RIFF.{4}WEBP/s,
   avif: /^.{4}ftypavi[fs]/s,
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: these are the bytes that it starts with
+  ico: /^\0\0\x01\0/,
 };
 
 /**
@@ -20,10 +22,11 @@ const SIGNATURES = {
 export async function storeImage(storer: Storer, bytes: Buffer): Promise<StoredBlob & { path: string }> {
   const start = bytes.toString("latin1", 0, 12);
   const format = Object.entries(SIGNATURES).find(([, signature]) => signature.test(start))?.[0];
-  if (!format) throw invalid("That is not a PNG, JPEG, GIF, WebP or AVIF image. Save it as one of those.");
+  if (!format) throw invalid("That is not a PNG, JPEG, GIF, WebP, AVIF or ICO image. Save it as one of those.");
 
   const file = await storer.services.blobs.spool([bytes], MAX_IMAGE_BYTES);
-  const blob = await storeBlob(storer, file, { mime_type: `image/${format}`, is_image: 1 }).finally(file.discard);
+  const mime_type = format === "ico" ? "image/x-icon" : `image/${format}`;
+  const blob = await storeBlob(storer, file, { mime_type, is_image: 1 }).finally(file.discard);
   return { ...blob, path: `/images/${blob.id}.${format}` };
 }
 

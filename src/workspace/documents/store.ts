@@ -1,6 +1,5 @@
-import { indexSoon, type SearchSource } from "#bus/search";
+import { indexSoon, type SearchSource, subjectsOf } from "#bus/search";
 import type { Change, View } from "#runtime";
-import type { Db } from "#storage";
 import { file } from "#workspace/files";
 import { audienceOf, visibleItems } from "#workspace/items";
 
@@ -31,32 +30,22 @@ export const fileTopic = (id: string) => `file:${id}`;
 export const visiblePassages = (view: View) =>
   visibleItems(view, [file]).innerJoin("passages", "passages.item_id", "items.id");
 
-const countOf = async (db: Db, itemId: string) =>
-  (
-    await db
-      .selectFrom("passages")
-      .select((row) => row.fn.countAll<number>().as("count"))
-      .where("item_id", "=", itemId)
-      .executeTakeFirstOrThrow()
-  ).count;
-
-/** Tells the index, and nobody else. The count lets it name the passages even once they are gone. */
+/** Tells the index, and nobody else. The last passage's id names them all, even once they are gone. */
 export async function reindex(change: Change, itemId: string): Promise<void> {
-  const count = await countOf(change.db, itemId);
-  if (count === 0) return;
-  change.emit(CHANGED, { subject: itemId, audience: [], data: { count } });
+  const passages = change.db.selectFrom("passages").select("id").where("item_id", "=", itemId);
+  const last = await passages.orderBy("id", "desc").limit(1).executeTakeFirst();
+  if (!last) return;
+  change.emit(CHANGED, { subject: last.id, audience: [] });
   indexSoon(change);
 }
+
+const idsUpTo = (last: string) =>
+  Array.from({ length: partOf(last) }, (_, at) => passageId(last.slice(0, last.indexOf(":")), at + 1));
 
 export const passageSource: SearchSource = {
   kind: "passage",
   unlisted: true,
-  changedBy: (events) =>
-    events
-      .filter(({ type }) => type === CHANGED)
-      .flatMap(({ subject, data }) =>
-        Array.from({ length: Number(data?.count) }, (_, at) => passageId(subject, at + 1)),
-      ),
+  changedBy: (events) => subjectsOf(CHANGED)(events).flatMap(idsUpTo),
   async refsAfter(db, after, limit) {
     const rows = await db
       .selectFrom("passages")
