@@ -8,9 +8,21 @@ import { type HttpContext, readJson } from "#surfaces/http";
 import type { Addressee } from "./card.ts";
 import { handlerFor } from "./handler.ts";
 
-/** The SDK checks no types: it would send an object as the text "[object Object]". */
-const Parts = z.array(z.object({ text: z.string().nullish() }));
-const Call = z.object({ params: z.object({ message: z.object({ parts: Parts }).optional() }).nullish() });
+/** The SDK checks no types: it would read an object as the text "[object Object]", or throw as it tries. */
+const Text = z.string().nullish();
+const Scalar = z.union([z.string(), z.number()]).nullish();
+const Params = z.object({
+  message: z
+    .object({ parts: z.array(z.object({ text: Text })), messageId: Scalar, contextId: Text, taskId: Text })
+    .optional(),
+  configuration: z.object({ historyLength: Scalar }).nullish(),
+  id: Scalar,
+  contextId: Text,
+  historyLength: Scalar,
+  pageSize: Scalar,
+  pageToken: Text,
+});
+const Call = z.object({ params: Params.nullish() });
 
 /** A2A's JSON-RPC binding. This file and the SDK are loaded by the first call. */
 export async function answerRpc(c: HttpContext, addressee: Addressee): Promise<Response> {
@@ -27,8 +39,11 @@ export async function answerRpc(c: HttpContext, addressee: Addressee): Promise<R
 
   try {
     validateVersion(requestedVersion, await handler.getAgentCard());
-    if (!Call.safeParse(body).success) {
-      throw new RequestMalformedError("params must be an object, and a message needs parts such as [{text: 'Hello'}].");
+    const [problem] = Call.safeParse(body).error?.issues ?? [];
+    if (problem) {
+      throw new RequestMalformedError(
+        `${problem.path.join(".")} has the wrong type. A message needs parts such as [{text: 'Hello'}].`,
+      );
     }
     const answer = await new JsonRpcTransportHandler(handler).handle(body, new ServerCallContext({ requestedVersion }));
     if (!(Symbol.asyncIterator in answer)) return c.json(answer);
