@@ -91,7 +91,7 @@ test.each([
 test("a call that is not recorded still gets the whole lease, and writes nothing", async () => {
   const bus = await claimed();
   const before = await bus.task();
-  await bus.advance(10 * SECOND);
+  await bus.advance(SECOND);
 
   await bus.codex.call("whoami");
 

@@ -4,9 +4,14 @@ import { indexSoon, search, subjectsOf } from "#bus/search";
 import { DAY, parseSettings, SECOND, SERVER } from "#kernel";
 import { createLog, EVERYONE, memberTopic, startRuntime } from "#runtime";
 import { textIndex } from "#storage";
-import { startBus } from "#test";
+import { startBus, until } from "#test";
 
-const hitsFor = async (member, query, more = {}) => (await member.call("search", { query, ...more })).hits;
+/** On a loaded machine, one search may not be long enough to index a backlog. */
+const hitsFor = (member, query, more = {}) =>
+  until(async () => {
+    const { hits, incomplete } = await member.call("search", { query, ...more });
+    return !incomplete && hits;
+  });
 const snippetsFor = async (member, query) => (await hitsFor(member, query)).map(({ snippet }) => snippet);
 const typesFor = async (member, query) => (await hitsFor(member, query)).map(({ type }) => type).sort();
 
@@ -224,6 +229,18 @@ test("the index is built again when its progress is lost, as in a restore, or th
   expect(await bus.codex.call("list_changes", { since: 1 })).toMatchObject({ reset: true });
 
   expect(await snippetsFor(bus.codex, "walrus")).toEqual(["a later walrus", "an old walrus"]);
+});
+
+test("when the index cannot catch up, a search answers from what it holds and says so", async () => {
+  const bus = await busWithMail(["an indexed walrus"]);
+  await hitsFor(bus.codex, "walrus");
+  await bus.codex.call("send_message", { to: "claude", text: "a later walrus" });
+  await bus.app.services.write(SERVER, ({ db }) => db.schema.dropTable("search_index_progress").execute());
+
+  expect(await bus.codex.call("search", { query: "walrus" })).toMatchObject({
+    hits: [{ snippet: "an indexed walrus" }],
+    incomplete: true,
+  });
 });
 
 test("two servers that catch up at once index each message once", async () => {
