@@ -61,7 +61,7 @@ test("a backlog comes a page at a time, with nothing skipped or repeated", async
   ]);
 });
 
-test("a waiter does not keep its silent agent's lease alive", async () => {
+test("a waiter does not keep its silent agent's lease alive, and the lapse wakes the task's creator", async () => {
   const bus = await startBus();
   const { task } = await bus.codex.call("create_task", { room: "general", title: "mend it" });
   await bus.claude.call("claim_task", { id: task.id, lease_seconds: 60 });
@@ -73,5 +73,5 @@ test("a waiter does not keep its silent agent's lease alive", async () => {
   }
 
   expect((await bus.codex.call("get_task", { id: task.id })).task).toMatchObject({ status: "open", assignee: null });
-  expect((await look(bus.claude)).messages).toMatchObject([{ kind: "note", via: "server" }]);
+  expect((await look(bus.codex)).messages).toMatchObject([{ kind: "note", via: "server" }]);
 });

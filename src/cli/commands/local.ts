@@ -59,7 +59,7 @@ const withAccess = (command: Command) =>
     .option("--agent <name>", "an agent that is connected on this machine (default: the only one)")
     .option("--url <url>", "the bus's address, for the key in AGENT_BUS_KEY (default: AGENT_BUS_URL)");
 
-/** No person runs these. Neither does anyone run `hook`, which main.ts starts by itself. */
+/** Clients and hooks run these. `hook` itself is started by main.ts, without the parser. */
 function addClientCommands(program: Command) {
   program
     .command("codex-waiter <agent> <thread> <pid>", { hidden: true })

@@ -51,8 +51,8 @@ export async function waitAndWake({ agent, window, clientPid, wake, signal: dead
           await wake();
           return true;
         } catch (error) {
-          window.close();
           moveAnnounced(agent, news.cursor, since);
+          window.close();
           throw error;
         }
       } else await pause(GLANCE_MS, signal);
