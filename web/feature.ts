@@ -1,6 +1,6 @@
-import { lazyRouteComponent, type ResolveParams } from "@tanstack/react-router";
+import type { ResolveParams } from "@tanstack/react-router";
 import type { LucideIcon } from "lucide-react";
-import type { ComponentType } from "react";
+import type { ComponentType, ReactNode } from "react";
 import type { Output } from "./api/client.ts";
 
 export type Review = Output<"GET /needs-you">["reviews"][number];
@@ -71,12 +71,11 @@ export interface Feature {
   settingsPanels?: ComponentType[];
 }
 
-export type Page = ReturnType<typeof page>;
+interface Page<Props = object> {
+  path: string;
+  load(): Promise<{ default(props: Props): ReactNode }>;
+}
 
 /** A page loads when it is first wanted, and gets the `$parameters` of its path as props. */
-export function page<Path extends string>(
-  path: Path,
-  load: () => Promise<{ default: (props: ResolveParams<Path>) => React.ReactNode }>,
-) {
-  return { path: path as string, Component: lazyRouteComponent(load as () => Promise<{ default: React.FC }>) };
-}
+export const page = <Path extends string>(path: Path, load: Page<ResolveParams<Path>>["load"]) =>
+  ({ path, load }) as Page;

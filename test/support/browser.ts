@@ -39,9 +39,18 @@ export async function openPage(bus, path, { as = bus.owner, origin = bus.url, ..
   return page;
 }
 
+export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
+
+/** Resolves once the text is on the page, or in that part of it. */
+export const shows = (scope, text) => scope.getByText(text).first().waitFor();
+
+export const logOf = (page) => page.getByRole("log", { name: "Messages" });
+
+export const isGone = (locator) => locator.waitFor({ state: "detached" });
+
 /** What axe finds serious or critical on the page as it stands, a line each. */
 export async function accessibilityProblems(page) {
-  await page.evaluate(axe.source);
+  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
   const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
   return violations
     .filter(({ impact }) => impact === "serious" || impact === "critical")

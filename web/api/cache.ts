@@ -4,7 +4,7 @@ import { hasCode } from "./client.ts";
 declare module "@tanstack/react-query" {
   interface Register {
     queryMeta: {
-      /** The kinds of event (`task` for `task.created`) that can change this read. Without it, any can. */
+      /** The events that can change this read: `task.created`, or `task` for all of its kind. Without it, any can. */
       changedBy?: readonly string[];
     };
   }
@@ -12,7 +12,7 @@ declare module "@tanstack/react-query" {
 
 export const SESSION_KEY = ["session"];
 /** However busy the bus is, the page reads again no more often than this. */
-const ROUND_MS = 200;
+const GATHER_MS = 150;
 
 export function noticeSignOut(error: unknown): void {
   if (hasCode(error, "unauthorized")) void cache.invalidateQueries({ queryKey: SESSION_KEY });
@@ -23,33 +23,52 @@ export const cache = new QueryClient({
   defaultOptions: {
     // Events say when a read is stale, and the end of an outage reads everything again.
     // The browser's idea of being offline says nothing about a server on this machine.
-    queries: { staleTime: Number.POSITIVE_INFINITY, retry: false, networkMode: "always" },
+    queries: {
+      staleTime: Number.POSITIVE_INFINITY,
+      retry: (failures, error) => failures === 0 && hasCode(error, "unreachable", "unavailable"),
+      networkMode: "always",
+    },
     mutations: { networkMode: "always", onError: noticeSignOut },
   },
 });
 
-async function readAgain(isStale: (changedBy: readonly string[] | undefined) => boolean): Promise<void> {
-  const predicate = (query: Query) => query.queryKey[0] !== SESSION_KEY[0] && isStale(query.meta?.changedBy);
-  // A read that is under way may have started before the change.
-  await cache.cancelQueries({ predicate });
-  await cache.invalidateQueries({ predicate });
+const EVERYTHING = "*";
+const heard = new Set<string>();
+let latestRound = Promise.resolve();
+let isRoundQueued = false;
+let isGathering = false;
+
+/** Resolves after a round of reads that began after this call. Rounds take turns, so none is ever cut short. */
+function nextRound(): Promise<void> {
+  if (isRoundQueued) return latestRound;
+  isRoundQueued = true;
+  latestRound = latestRound.then(async () => {
+    isRoundQueued = false;
+    const changes = new Set(heard);
+    heard.clear();
+    if (changes.size === 0) return;
+    const predicate = ({ queryKey, meta }: Query) =>
+      queryKey[0] !== SESSION_KEY[0] &&
+      (changes.has(EVERYTHING) || (meta?.changedBy?.some((change) => changes.has(change)) ?? true));
+    // A first read that is under way may have started before the change.
+    await cache.cancelQueries({ predicate });
+    await cache.invalidateQueries({ predicate });
+  });
+  return latestRound;
 }
 
-export const refreshAll = () => readAgain(() => true);
+export function refreshAll(): Promise<void> {
+  heard.add(EVERYTHING);
+  return nextRound();
+}
 
-const heard = new Set<string>();
-let isRefreshing = false;
-
-/** Reads again whatever an event of this type can have changed. A burst of events shares one round of reads. */
-export async function refreshAfter(eventType: string): Promise<void> {
-  heard.add(eventType.replace(/\..*/, ""));
-  if (isRefreshing) return;
-  isRefreshing = true;
-  while (heard.size > 0) {
-    const kinds = [...heard];
-    heard.clear();
-    await readAgain((changedBy) => changedBy?.some((kind) => kinds.includes(kind)) ?? true);
-    await new Promise((resolve) => setTimeout(resolve, ROUND_MS));
-  }
-  isRefreshing = false;
+/** Reads again whatever an event of this type can have changed. A burst of events shares one round. */
+export function refreshAfter(eventType: string): void {
+  heard.add(eventType).add(eventType.replace(/\..*/, ""));
+  if (isGathering) return;
+  isGathering = true;
+  setTimeout(() => {
+    isGathering = false;
+    void nextRound();
+  }, GATHER_MS);
 }

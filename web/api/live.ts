@@ -44,7 +44,7 @@ function follow(start: number, setOnline: (isOnline: boolean) => void): () => vo
     const isFarBehind = page.more || page.reset;
     cursor = page.more ? (await call("GET /changes", {})).cursor : page.cursor;
     if (isFarBehind || hasFailed) void refreshAll();
-    else for (const { type } of page.events) void refreshAfter(type);
+    else for (const { type } of page.events) refreshAfter(type);
   }
 
   async function tick() {

@@ -1,7 +1,7 @@
 import { all } from "../features.ts";
-import { Each } from "../ui/each.tsx";
 import { Select } from "../ui/fields.tsx";
 import { Page, Panel } from "../ui/page.tsx";
+import { Each } from "../ui/part.tsx";
 import { useTheme } from "../ui/theme.ts";
 
 const THEMES = [

@@ -6,8 +6,9 @@ import { all } from "../features.ts";
 import { Button } from "../ui/button.tsx";
 import { Commands } from "../ui/commands.tsx";
 import { Overlay } from "../ui/dialog.tsx";
-import { Each } from "../ui/each.tsx";
 import { Keys } from "../ui/navigation.tsx";
+import { Scroller } from "../ui/page.tsx";
+import { Each } from "../ui/part.tsx";
 import { useTheme } from "../ui/theme.ts";
 
 export default function Palette({ onClose }: { onClose(): void }) {
@@ -40,17 +41,19 @@ export default function Palette({ onClose }: { onClose(): void }) {
             </TextField>
             <Button look="quiet" icon={X} label="Close" onPress={onClose} />
           </div>
-          <Menu
-            aria-label="Results"
-            onAction={onClose}
-            className="flex-1 overflow-y-auto p-2 outline-none"
-            renderEmptyState={() => <p className="p-8 text-center text-muted">Nothing matches.</p>}
-          >
-            <Commands title="Go to" matching={query} commands={destinations.filter((each) => !each.inWorkspace)} />
-            <Commands title="Workspace" matching={query} commands={destinations.filter((each) => each.inWorkspace)} />
-            <Each of={all("commands")} props={{ query }} />
-            <Commands title="Actions" matching={query} commands={actions} />
-          </Menu>
+          <Scroller label="Results" className="flex-1 overflow-y-auto">
+            <Menu
+              aria-label="Results"
+              onAction={onClose}
+              className="p-2 outline-none"
+              renderEmptyState={() => <p className="p-8 text-center text-muted">Nothing matches.</p>}
+            >
+              <Commands title="Go to" matching={query} commands={destinations.filter((each) => !each.inWorkspace)} />
+              <Commands title="Workspace" matching={query} commands={destinations.filter((each) => each.inWorkspace)} />
+              <Each of={all("commands")} props={{ query }} />
+              <Commands title="Actions" matching={query} commands={actions} />
+            </Menu>
+          </Scroller>
         </Autocomplete>
       </Dialog>
     </Overlay>

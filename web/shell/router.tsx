@@ -1,26 +1,34 @@
-import { createRootRoute, createRoute, createRouter, useParams } from "@tanstack/react-router";
+import { createRootRoute, createRoute, createRouter, useLoaderData, useParams } from "@tanstack/react-router";
 import { Compass } from "lucide-react";
 import type { ComponentType } from "react";
+import { ApiError } from "../api/client.ts";
 import { all } from "../features.ts";
-import { Button, ButtonLink } from "../ui/button.tsx";
+import { ButtonLink } from "../ui/button.tsx";
 import { Page } from "../ui/page.tsx";
+import { Reload } from "../ui/part.tsx";
 import { Empty, Failure, Skeleton } from "../ui/states.tsx";
 import { Gate } from "./gate.tsx";
 
 const root = createRootRoute({ component: Gate });
 
-function WithParameters({ Component }: { Component: ComponentType }) {
+function LoadedPage() {
+  const { Component }: { Component: ComponentType } = useLoaderData({ strict: false });
   const parameters = useParams({ strict: false });
   // The key gives each room, say, a state of its own.
   return <Component key={JSON.stringify(parameters)} {...parameters} />;
 }
 
-const routes = all("pages").map(({ path, Component }) =>
+function cannotLoad(): never {
+  throw new ApiError("unreachable", "This page could not be loaded. The server may be away, or may have been updated.");
+}
+
+// Not the router's own lazy components: they answer a failure by reloading, which leaves nothing while offline.
+const routes = all("pages").map(({ path, load }) =>
   createRoute({
     getParentRoute: () => root,
     path,
-    loader: () => Component.preload?.(),
-    component: () => <WithParameters Component={Component} />,
+    loader: () => load().then((module) => ({ Component: module.default }), cannotLoad),
+    component: LoadedPage,
   }),
 );
 
@@ -35,7 +43,7 @@ export const router = createRouter({
   ),
   defaultErrorComponent: ({ error }) => (
     <Failure error={error}>
-      <Button onPress={() => location.reload()}>Reload</Button>
+      <Reload />
     </Failure>
   ),
   defaultNotFoundComponent: () => (

@@ -1,13 +1,13 @@
 import { Outlet } from "@tanstack/react-router";
 import { WifiOff } from "lucide-react";
-import { lazy, Suspense, useState } from "react";
+import { lazy, useState } from "react";
 import { useLiveUpdates } from "../api/live.ts";
 import { useSession } from "../api/session.ts";
 import { useWaitingCount } from "../bus/reviews/queue.tsx";
 import { all } from "../features.ts";
-import { Each } from "../ui/each.tsx";
 import { Banner } from "../ui/notice.tsx";
 import { TitlePrefix } from "../ui/page.tsx";
+import { Each, Part } from "../ui/part.tsx";
 import { useShortcuts } from "./shortcuts.ts";
 import { Sidebar } from "./sidebar.tsx";
 import { TabBar } from "./tab-bar.tsx";
@@ -34,12 +34,16 @@ export function Shell() {
       >
         {!isOnline && <Banner icon={WifiOff}>Offline. The page catches up when the server answers again.</Banner>}
         <Each of={all("banners")} />
+        {isPaletteOpen && (
+          <Part>
+            <Palette onClose={() => setPaletteOpen(false)} />
+          </Part>
+        )}
         <TitlePrefix value={waiting ? `(${waiting}) ` : ""}>
           <Outlet />
         </TitlePrefix>
       </main>
       <TabBar onMore={openPalette} />
-      <Suspense>{isPaletteOpen && <Palette onClose={() => setPaletteOpen(false)} />}</Suspense>
     </div>
   );
 }

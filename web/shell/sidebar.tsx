@@ -4,9 +4,9 @@ import { signOut } from "../bus/sign-in/sign-out.ts";
 import { all } from "../features.ts";
 import { Avatar } from "../ui/avatar.tsx";
 import { Button } from "../ui/button.tsx";
-import { Each } from "../ui/each.tsx";
 import { Logo } from "../ui/logo.tsx";
 import { Keys, SidebarLink } from "../ui/navigation.tsx";
+import { Each } from "../ui/part.tsx";
 import { useTheme } from "../ui/theme.ts";
 import { WorkspaceLinks } from "./workspace-links.tsx";
 

@@ -15,4 +15,4 @@ export function splitAnswers(whole: string): { text: string; answers: string[] }
 }
 
 /** Markdown also reads `&#64;` and `&commat;` as an @. */
-const withoutAt = (text: string) => text.replaceAll("@", "").replace(/&(?=#|commat;)/gi, "");
+const withoutAt = (text: string) => text.replaceAll("@", "").replace(/&+(?=#|commat;)/gi, "");

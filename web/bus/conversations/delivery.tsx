@@ -2,7 +2,7 @@ import { Check, CheckCheck, CircleAlert, Reply, TimerOff } from "lucide-react";
 import { Badge } from "../../ui/badge.tsx";
 import type { Message } from "./log.ts";
 
-export function DeliveryBadge({ delivery, isSeen }: { delivery: Message["delivery"]; isSeen: boolean }) {
+function DeliveryBadge({ delivery, isSeen }: { delivery: Message["delivery"]; isSeen: boolean }) {
   if (delivery === "replied")
     return (
       <Badge tone="good" icon={Reply}>

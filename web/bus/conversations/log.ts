@@ -4,13 +4,13 @@ import { call, type Output } from "../../api/client.ts";
 
 export type Message = Output<"GET /rooms/:room/messages">["messages"][number] & { progress?: string[] };
 
-export interface Stretch {
+interface Stretch {
   messages: Message[];
   older: boolean;
 }
 
 /** Keeps the history above a fresh page, unless so much came that there could be a gap between the two. */
-export function joined(known: Stretch | undefined, latest: Stretch): Stretch {
+function joined(known: Stretch | undefined, latest: Stretch): Stretch {
   const overlapAt = known?.messages.findIndex(({ seq }) => seq === latest.messages[0]?.seq) ?? -1;
   if (!known || overlapAt < 0) return latest;
   return { messages: [...known.messages.slice(0, overlapAt), ...latest.messages], older: known.older };

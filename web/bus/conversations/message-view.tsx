@@ -1,10 +1,10 @@
 import { Link } from "@tanstack/react-router";
 import { CornerDownRight } from "lucide-react";
-import { Suspense } from "react";
 import { registered } from "../../features.ts";
 import { Avatar, MemberName } from "../../ui/avatar.tsx";
 import { Badge } from "../../ui/badge.tsx";
 import { Markdown } from "../../ui/markdown.tsx";
+import { Part } from "../../ui/part.tsx";
 import { Skeleton } from "../../ui/states.tsx";
 import { Time } from "../../ui/time.tsx";
 import { useMember } from "../members/roster.ts";
@@ -61,9 +61,9 @@ export function MessageView({ message, continues, members, tasks, onAnswer }: Me
           )}
           {Card && (
             <div className="max-w-2xl max-md:-ml-11">
-              <Suspense fallback={<Skeleton />}>
+              <Part meanwhile={<Skeleton />}>
                 <Card id={about} />
-              </Suspense>
+              </Part>
             </div>
           )}
           <Delivery message={message} />

@@ -9,7 +9,7 @@ import { Form, type Values } from "../../ui/form.tsx";
 import { List, Row } from "../../ui/list.tsx";
 import { Panel } from "../../ui/page.tsx";
 import { plural } from "../../ui/words.ts";
-import { useOAuthAgents } from "./oauth-agents.ts";
+import { useOAuthAgents } from "./reads.ts";
 
 type Client = Output<"GET /oauth-clients">["clients"][number];
 

@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { Cable } from "lucide-react";
 import type { Output } from "../../api/client.ts";
-import { useRead, write } from "../../api/operations.ts";
+import { write } from "../../api/operations.ts";
 import type { Agent } from "../../feature.ts";
 import { Confirm } from "../../ui/dialog.tsx";
 import { Select } from "../../ui/fields.tsx";
@@ -10,7 +10,7 @@ import { Panel } from "../../ui/page.tsx";
 import { Loaded } from "../../ui/states.tsx";
 import { Time } from "../../ui/time.tsx";
 import { toastError } from "../../ui/toast.tsx";
-import { useOAuthAgents } from "./oauth-agents.ts";
+import { useGrants, useOAuthAgents, useSetup } from "./reads.ts";
 
 export default function ConnectionsPanel({ agent: { name: agent, type } }: { agent: Agent }) {
   const oauthAgents = useOAuthAgents();
@@ -25,7 +25,7 @@ export default function ConnectionsPanel({ agent: { name: agent, type } }: { age
 }
 
 const Grants = ({ agent }: { agent: string }) => (
-  <Loaded query={useRead("GET /grants", { agent })}>
+  <Loaded query={useGrants(agent)}>
     {({ grants }) =>
       grants.length === 0 ? (
         <p className="text-muted">No client is connected yet.</p>
@@ -66,7 +66,7 @@ const Grant = ({ id, redirect_host, client_name, suspended, created_at }: Output
 );
 
 function Via({ agent, others }: { agent: string; others: string[] }) {
-  const { data } = useRead("GET /members/:agent/setup", { agent });
+  const { data } = useSetup(agent);
   const { mutate, isPending, variables } = useMutation({
     mutationFn: (via: string) => write("PUT /members/:agent/via", { agent, via }),
     onError: toastError,

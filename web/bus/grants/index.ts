@@ -12,7 +12,7 @@ export const grants: Feature = {
     "pairing_code.created": didToAgent("made a pairing code for"),
     "member.via_set": didToAgent("changed whose connection may act as"),
     "grant.created": ({ data }) => ({ says: `connected a client as ${data.agent}`, to: `/agents/${data.agent}` }),
-    "grant.ended": ({ data }) => ({
+    "grant.revoked": ({ data }) => ({
       says: `ended a connection of ${data.agent}: ${data.reason}`,
       to: `/agents/${data.agent}`,
     }),

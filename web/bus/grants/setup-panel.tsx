@@ -1,7 +1,7 @@
 import { CircleCheck, Ticket } from "lucide-react";
 import { useState } from "react";
 import type { Output } from "../../api/client.ts";
-import { useRead, write } from "../../api/operations.ts";
+import { write } from "../../api/operations.ts";
 import type { Agent } from "../../feature.ts";
 import { Button } from "../../ui/button.tsx";
 import { CodeBlock } from "../../ui/code-block.tsx";
@@ -9,9 +9,10 @@ import { Markdown } from "../../ui/markdown.tsx";
 import { Notice } from "../../ui/notice.tsx";
 import { Panel } from "../../ui/page.tsx";
 import { Time } from "../../ui/time.tsx";
+import { useGrants, useSetup } from "./reads.ts";
 
 export default function SetupPanel({ agent: { name: agent, type } }: { agent: Agent }) {
-  const { data } = useRead("GET /members/:agent/setup", { agent }, { enabled: type !== "hosted" });
+  const { data } = useSetup(agent, type !== "hosted");
   if (!data?.steps.length) return null;
   return (
     <Panel
@@ -26,7 +27,7 @@ export default function SetupPanel({ agent: { name: agent, type } }: { agent: Ag
 }
 
 function Pairing({ agent }: { agent: string }) {
-  const grants = useRead("GET /grants", { agent }).data?.grants.map(({ id }) => id) ?? [];
+  const grants = useGrants(agent).data?.grants.map(({ id }) => id) ?? [];
   const [pairing, setPairing] = useState<Output<"POST /pairing-codes"> & { grantsBefore: string[] }>();
   const isConnected = pairing && grants.some((id) => !pairing.grantsBefore.includes(id));
   const makeCode = async () => setPairing({ ...(await write("POST /pairing-codes", { agent })), grantsBefore: grants });

@@ -1,14 +1,18 @@
+import { useNavigate } from "@tanstack/react-router";
 import { SearchX } from "lucide-react";
-import { useRead, write } from "../../api/operations.ts";
+import { refreshAll } from "../../api/cache.ts";
+import { call } from "../../api/client.ts";
+import { useRead } from "../../api/operations.ts";
 import { useMe } from "../../api/session.ts";
 import type { Agent } from "../../feature.ts";
 import { all } from "../../features.ts";
 import { Confirm } from "../../ui/dialog.tsx";
-import { Each } from "../../ui/each.tsx";
 import { Facts } from "../../ui/list.tsx";
 import { Notice } from "../../ui/notice.tsx";
 import { Page, Panel } from "../../ui/page.tsx";
+import { Each } from "../../ui/part.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
+import { toast } from "../../ui/toast.tsx";
 import { NewMessage } from "../mail/new-message.tsx";
 import { PauseOne } from "../oversight/pausing.tsx";
 import { AGENT_TYPES } from "./agent-types.ts";
@@ -68,13 +72,24 @@ const Management = ({ name }: { name: string }) => (
   </Loaded>
 );
 
-const Panels = ({ agent }: { agent: Agent }) => (
-  <>
-    <Each of={all("agentPanels")} props={{ agent }} />
-    <Panel title="Revoke" about="Ends its keys, connections and wake-ups at once. Its messages stay.">
-      <Confirm verb="Revoke" what={agent.name} action={() => write("POST /members/:name/revoke", { name: agent.name })}>
-        {agent.name} loses access at once. You can add the name again later, and it then gets new credentials.
-      </Confirm>
-    </Panel>
-  </>
-);
+function Panels({ agent }: { agent: Agent }) {
+  const navigate = useNavigate();
+  const { name } = agent;
+  async function revoke() {
+    await call("POST /members/:name/revoke", { name });
+    // Before the refresh, in which these panels would ask after an agent that is gone.
+    await navigate({ to: "/agents" });
+    toast(`${name} was revoked.`);
+    await refreshAll();
+  }
+  return (
+    <>
+      <Each of={all("agentPanels")} props={{ agent }} />
+      <Panel title="Revoke" about="Ends its keys, connections and wake-ups at once. Its messages stay.">
+        <Confirm verb="Revoke" what={name} action={revoke}>
+          {name} loses access at once. You can add the name again later, and it then gets new credentials.
+        </Confirm>
+      </Panel>
+    </>
+  );
+}

@@ -1,9 +1,9 @@
 import { Link } from "@tanstack/react-router";
 import { Bell } from "lucide-react";
-import { Suspense } from "react";
 import type { Review } from "../../feature.ts";
 import { registered } from "../../features.ts";
 import { MemberName } from "../../ui/avatar.tsx";
+import { Part } from "../../ui/part.tsx";
 import { Skeleton } from "../../ui/states.tsx";
 import { Time } from "../../ui/time.tsx";
 import { inWords } from "../../ui/words.ts";
@@ -46,9 +46,9 @@ export function ReviewRow({ review }: { review: Review }) {
         </>
       }
     >
-      <Suspense fallback={<Skeleton />}>
+      <Part meanwhile={<Skeleton />}>
         <Body review={review} />
-      </Suspense>
+      </Part>
     </SubjectCard>
   );
 }

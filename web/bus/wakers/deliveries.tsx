@@ -30,7 +30,7 @@ const TONES: Record<Wake["state"], Tone> = {
 };
 
 export function Deliveries({ name }: { name: string }) {
-  const wakes = useRead("GET /wakes", { name, limit: 10 }).data?.wakes ?? [];
+  const wakes = useRead("GET /wakes", { name, limit: 10 }, { changedBy: ["wake"] }).data?.wakes ?? [];
   if (wakes.length === 0) return null;
   return (
     <section aria-label="Recent deliveries" className="border-t pt-4">

@@ -18,7 +18,7 @@ type Waker = Output<"GET /wakers">["wakers"][number];
 type Kind = Output<"GET /wakers">["kinds"][number];
 
 export default function WakeUpsPanel({ agent: { name, type } }: { agent: Agent }) {
-  const query = useRead("GET /wakers", { name });
+  const query = useRead("GET /wakers", { name }, { changedBy: ["waker", "wake"] });
   if (type === "hosted") return null;
   return (
     <Panel
