@@ -26,31 +26,44 @@ async function buildWebApp() {
   writeFileSync(stamp, "");
 }
 
+const FOR_NODE = {
+  outdir: "dist",
+  bundle: true,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  logLevel: "warning",
+};
+
+// A client waits for a hook on every turn. As one file it starts a quarter sooner than as a dozen shared chunks.
+const buildHook = () => build({ ...FOR_NODE, entryPoints: { hook: "src/local/hooks/run.ts" } });
+const hookApart = {
+  name: "hook-apart",
+  setup: ({ onResolve }) => onResolve({ filter: /\/hooks\/run\.ts$/ }, () => ({ path: "./hook.js", external: true })),
+};
+
 // Bundled and split, so that each command loads a few files and only the code that it runs.
 const buildServer = () =>
   build({
+    ...FOR_NODE,
     entryPoints: {
       "agent-bus": "src/cli/main.ts",
       vercel: "src/vercel.ts",
       "pdf-worker": "src/workspace/documents/pdf-worker.ts",
     },
-    outdir: "dist",
     chunkNames: "chunks/[name]-[hash]",
-    bundle: true,
     splitting: true,
-    format: "esm",
-    platform: "node",
-    target: "node20",
+    plugins: [hookApart],
     external: ["@photostructure/sqlite", "pg-native"],
     // CommonJS dependencies call require() for Node's own modules.
     banner: {
       js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
     },
-    logLevel: "warning",
   });
 
 mkdirSync("dist", { recursive: true });
 for (const name of readdirSync("dist")) if (name !== "web") rmSync(join("dist", name), { recursive: true });
 await buildWebApp();
+await buildHook();
 // Last, because its output is what marks a build as complete.
 await buildServer();
