@@ -9,7 +9,7 @@ const path = "docs/images/needs-you.png";
 try {
   const data = newData(WITH_PASSWORD);
   const { url } = await data.serve();
-  const browser = await signedInBrowser(url, { viewport: { width: 1280, height: 860 }, deviceScaleFactor: 2 });
+  const browser = await signedInBrowser(url, { viewport: { width: 1280, height: 800 }, deviceScaleFactor: 2 });
   const [session] = await browser.cookies();
   await data.prepare(async (app) => {
     const bus = { url, app, withToken: (token: string) => clientFor(bus, { token }) };

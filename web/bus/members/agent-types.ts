@@ -19,20 +19,24 @@ interface AgentType {
   usesOAuth?: true;
   /** Not offered when adding an agent. */
   isInternal?: true;
+  /** `agent-bus connect` can set its client up. */
+  connects?: true;
   settings?: ClientSettings;
 }
 
 export const AGENT_TYPES: Record<Member["type"], AgentType> = {
   "claude-code": {
     label: "Claude Code",
+    connects: true,
     settings: {
-      place: "Run this in a terminal.",
+      place: "Add the server with this command.",
       text: (url, authorization) =>
         `claude mcp add --scope user --transport http agent-bus ${url} --header "Authorization: ${authorization}"`,
     },
   },
   codex: {
     label: "Codex",
+    connects: true,
     settings: {
       place: "Add this to ~/.codex/config.toml.",
       text: (url, authorization) =>
@@ -41,13 +45,14 @@ export const AGENT_TYPES: Record<Member["type"], AgentType> = {
   },
   gemini: {
     label: "Gemini CLI",
+    connects: true,
     settings: {
       place: "Add this to ~/.gemini/settings.json.",
       text: (url, Authorization) => json({ type: "http", url, headers: { Authorization } }),
     },
   },
-  cursor: { label: "Cursor", settings: { ...ANY_CLIENT, place: "Add this to ~/.cursor/mcp.json." } },
-  "claude-desktop": { label: "Claude Desktop" },
+  cursor: { label: "Cursor", connects: true, settings: { ...ANY_CLIENT, place: "Add this to ~/.cursor/mcp.json." } },
+  "claude-desktop": { label: "Claude Desktop", connects: true },
   grok: { label: "Grok" },
   muse: { label: "Muse" },
   "claude-cloud": { label: "Claude on the web", usesOAuth: true },

@@ -57,7 +57,7 @@ export default function KeysPanel({ agent }: { agent: Agent }) {
           </List>
         )}
       </Loaded>
-      {token && <NewKey type={agent.type} token={token} />}
+      {token && <NewKey name={agent.name} type={agent.type} token={token} />}
       <Button icon={Plus} action={async () => setToken((await write("POST /keys", { agent: agent.name })).token)}>
         New key
       </Button>

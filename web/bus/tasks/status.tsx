@@ -8,7 +8,7 @@ export type Task = Output<"GET /tasks">["tasks"][number];
 export type Status = Task["status"];
 
 const LOOKS: Record<Status, [LucideIcon, string]> = {
-  working: [Contrast, "text-amber"],
+  working: [Contrast, "text-amber [&_path]:fill-current"],
   blocked: [CircleAlert, "text-red"],
   open: [Circle, "text-muted"],
   done: [CircleCheck, "text-green"],
