@@ -15,8 +15,10 @@ import { search } from "./bus/search/index.ts";
 import { signIn } from "./bus/sign-in/index.ts";
 import { tasks } from "./bus/tasks/index.ts";
 import { wakers } from "./bus/wakers/index.ts";
+import { collections } from "./collections/index.ts";
 import type { Feature } from "./feature.ts";
 import { files } from "./files/index.ts";
+import { memories } from "./memory/index.ts";
 import { models } from "./models/index.ts";
 import { settings } from "./settings/index.ts";
 import { terms } from "./terms/index.ts";
@@ -40,6 +42,8 @@ const features: Feature[] = [
   oversight,
   files,
   terms,
+  collections,
+  memories,
   models,
   search,
   settings,

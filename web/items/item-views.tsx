@@ -18,7 +18,7 @@ type Shown = Omit<Item, "collections"> & { collections?: string[] };
 export const ItemFacts = ({ item, children }: PropsWithChildren<{ item: Shown }>) => (
   <Facts>
     {children}
-    <MemberName name={item.owner} />
+    {item.visibility !== "personal" && <MemberName name={item.owner} />}
     <Time at={item.updated_at} />
     {Boolean(item.collections?.length) && <span>{item.collections?.join(", ")}</span>}
   </Facts>

@@ -57,7 +57,7 @@ export function VisibilityControl({
   options,
 }: { item: Pick<Item, "id" | "visibility" | "can_manage"> } & Pick<MenuProps, "options">) {
   const { label, icon } = VISIBILITIES[item.visibility];
-  if (!item.can_manage) return <VisibilityBadge visibility={item.visibility} />;
+  if (!item.can_manage || options?.length === 1) return <VisibilityBadge visibility={item.visibility} />;
   const trigger = (
     <Button icon={icon} label={`Visibility: ${label}`}>
       <span className="max-md:hidden">{label}</span>

@@ -1,20 +1,25 @@
-import { Plus } from "lucide-react";
 import { write } from "../api/operations.ts";
-import { ItemRow, ItemsPage, useItems, VisibilityField, visibilityIn } from "../items/parts.ts";
-import { Button } from "../ui/button.tsx";
-import { Dialog } from "../ui/dialog.tsx";
-import { Form } from "../ui/form.tsx";
+import { ItemRow, ItemsPage, NewItem, useItems, VisibilityField, visibilityIn } from "../items/parts.ts";
+import type { Values } from "../ui/form.tsx";
 import { List } from "../ui/list.tsx";
 import { TermFields, termIn } from "./fields.tsx";
 import { term } from "./index.ts";
 
 export default function TermsPage() {
   const items = useItems(term, "GET /terms", {}, { rows: (page) => page.terms });
+  const { collections } = items.filter;
+  const create = (values: Values) =>
+    write("POST /terms", { ...termIn(values), visibility: visibilityIn(values), collections });
   return (
     <ItemsPage
       items={items}
-      actions={<NewTerm collections={items.filter.collections} />}
       about="Write down what your team's words and abbreviations mean, and agents will use them as you do."
+      actions={
+        <NewItem kind={term} action={create}>
+          <TermFields />
+          <VisibilityField />
+        </NewItem>
+      }
     >
       {(entries) => (
         <List>
@@ -26,27 +31,3 @@ export default function TermsPage() {
     </ItemsPage>
   );
 }
-
-const NewTerm = ({ collections }: { collections: string[] }) => (
-  <Dialog
-    title="New term"
-    trigger={
-      <Button look="primary" icon={Plus}>
-        New term
-      </Button>
-    }
-  >
-    {(close) => (
-      <Form
-        submit="Add"
-        onCancel={close}
-        action={(values) =>
-          write("POST /terms", { ...termIn(values), visibility: visibilityIn(values), collections }).then(close)
-        }
-      >
-        <TermFields />
-        <VisibilityField />
-      </Form>
-    )}
-  </Dialog>
-);

@@ -3,6 +3,7 @@ import { invalid } from "#kernel";
 import { type Change, operation } from "#runtime";
 import {
   collection,
+  collectionFor,
   fileItem,
   ItemRef,
   isFileable,
@@ -56,8 +57,8 @@ export const filing = (kinds: readonly Kind[]) =>
       output: Filed,
       async run(change, input) {
         const found = await itemsNamed(change, kinds, input);
-        for (const { kind, item } of found) await fileItem(change, kind, item, input);
-        const { id } = await requireItem(change, collection, input.collection);
+        const { id } = await collectionFor(change, input.collection);
+        for (const { kind, item } of found) await fileItem(change, kind, item, { collection: id });
         return { collection_id: id, ids: found.map(({ item }) => item.id) };
       },
     }),

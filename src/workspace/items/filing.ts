@@ -20,7 +20,7 @@ export const collection = defineKind({
 export const isFileable = (kind: Kind) => kind.name !== collection.name && !visibilitiesOf(kind).includes("personal");
 
 /** By id or name. A new name makes a private collection. */
-async function collectionFor(change: Change, ref: string) {
+export async function collectionFor(change: Change, ref: string) {
   if (isItemId(ref)) return requireItem(change, collection, ref);
   // An administrator sees others' private collections too, and does not mean one of those by its name.
   const asMember = { ...change, actor: { ...change.actor, isAdmin: false } };

@@ -4,7 +4,7 @@ import { operationsOver } from "./operations.ts";
 
 export { audienceOf, checkMay, mayEdit, mayManage, visibleItems } from "./access.ts";
 export { announce, archiveItem, createItem, editItem, itemDestroying, itemSaved, saveItem } from "./changes.ts";
-export { collection, fileItem, isFileable, unfileItem } from "./filing.ts";
+export { collection, collectionFor, fileItem, isFileable, unfileItem } from "./filing.ts";
 export { defineKind, type Kind } from "./kind.ts";
 export { Listing, matchingItems, Page, pageOf } from "./listing.ts";
 export { MAX_AT_ONCE } from "./operations.ts";

@@ -100,12 +100,10 @@ export const listTerms = operation({
   async run(session, input) {
     const { query } = await matchingItems(session, [term], input);
     const ordered = query.select(LISTED_COLUMNS).orderBy("folded_title").orderBy("id");
-    const { rows, ...page } = await pageOf(session, ordered, input, (found) =>
-      presentItems(
-        session,
-        found.map((row) => withData(term, row)),
-      ),
-    );
-    return { terms: rows.map(withTerm), ...page };
+    const { rows, ...page } = await pageOf(session, ordered, input, async (found) => {
+      const entries = found.map((row) => withData(term, row));
+      return (await presentItems(session, entries)).map(withTerm);
+    });
+    return { terms: rows, ...page };
   },
 });
