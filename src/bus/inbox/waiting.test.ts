@@ -97,6 +97,13 @@ test("someone else's change to a task ends its assignee's wait, with only that t
   expect(page).toMatchObject({ tasks: [{ id, status: "blocked" }], rooms: [], timed_out: false });
 });
 
+test("the cursor of a full page does not pass the mail that the page left out", async () => {
+  const { codex, claude } = await startBus();
+  for (const letter of "ab") await codex.call("send_message", { to: "claude", text: letter.repeat(7000) });
+  const { cursor: since, more } = await claude.call("wait_for_messages");
+  expect([more, texts(await claude.call("read_inbox", { since }))]).toEqual([true, ["b".repeat(7000)]]);
+});
+
 test("following a wait's cursor through a backlog of mail and tasks gives each once", async () => {
   const { admin, claude } = await startBus();
   const { cursor: start } = await claude.call("read_inbox");
