@@ -22,17 +22,19 @@ import { upkeep } from "#bus/upkeep";
 import { wakers } from "#bus/wakers";
 import { type Clock, type Credential, SERVER, type Settings } from "#kernel";
 import { createLog, type Feature, type Log, type Network, type Runtime, startRuntime } from "#runtime";
+import { artifacts } from "#workspace/artifacts";
 import { blobs } from "#workspace/blobs";
 import { collections } from "#workspace/collections";
 import { documents, passageSource } from "#workspace/documents";
 import { files } from "#workspace/files";
 import { collection, items, type Kind, searchSourceOf } from "#workspace/items";
+import { links } from "#workspace/links";
 import { memories } from "#workspace/memory";
 import { models } from "#workspace/models";
 import { terms } from "#workspace/terms";
 
 /** Each brings its kinds of item, which then share one rule of access, one trash and one search. */
-const ITEM_FEATURES = [files, memories, terms] as const;
+const ITEM_FEATURES = [artifacts, links, files, memories, terms] as const;
 export const KINDS = [collection, ...ITEM_FEATURES.flatMap((feature): readonly Kind[] => feature.kinds)];
 
 /** The order is that of the gates, the reactions and the tool list. */

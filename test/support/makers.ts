@@ -1,7 +1,10 @@
 /** For each kind of item, a call that makes one with this title. The access test fails for a kind that has none. */
 export const MAKERS = {
+  artifact: (title) => ["create_artifact", { title, content: "what it says" }],
   collection: (name) => ["create_collection", { name }],
   file: (filename) => ["create_file", { filename, content_text: "what it says" }],
+  // The guard refuses this name without looking it up, so no preview is fetched.
+  link: (title) => ["save_link", { title, url: "https://wiki.internal/" }],
   memory: (content) => ["remember", { content }],
   term: (term) => ["create_term", { term, definition: "what it means" }],
 };

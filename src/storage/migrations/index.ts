@@ -1,3 +1,4 @@
+import { artifacts } from "./artifacts.ts";
 import { bus } from "./bus.ts";
 import { coordination } from "./coordination.ts";
 import { files } from "./files.ts";
@@ -18,4 +19,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   "006-coordination": coordination,
   "007-items": items,
   "008-files": files,
+  "009-artifacts": artifacts,
 };
