@@ -39,7 +39,7 @@ export function createHttp(runtime: Runtime): Http {
   );
   http.onError((thrown, c) => {
     const error = asBusError(thrown);
-    if (error !== thrown) services.log.error({ err: thrown, route: c.req.routePath }, "request failed");
+    if (error.cause) services.log.error({ err: error.cause, route: c.req.routePath }, "request failed");
     return errorResponse(c, error);
   });
   return http;

@@ -9,15 +9,13 @@ const SIZES = [
 ];
 
 const pick = (page, files) =>
-  page
-    .locator("input[type=file]")
-    .setInputFiles(
-      Object.entries(files).map(([name, content]) => ({
-        name,
-        mimeType: "application/octet-stream",
-        buffer: Buffer.from(content),
-      })),
-    );
+  page.locator("input[type=file]").setInputFiles(
+    Object.entries(files).map(([name, content]) => ({
+      name,
+      mimeType: "application/octet-stream",
+      buffer: Buffer.from(content),
+    })),
+  );
 const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 
 browserSuite("the Files page", () => {
@@ -33,15 +31,6 @@ browserSuite("the Files page", () => {
     await page.getByText("2 pages").waitFor();
     await page.getByText("Not searchable. It has no text").waitFor();
 
-    for (const name of ["notes.txt", "scan.pdf"]) await page.getByLabel(`Select ${name}`).check();
-    expect(await accessibilityProblems(page)).toEqual([]);
-    await press(page, "Get links");
-    await page.getByLabel("Works").selectOption("forever");
-    await press(page, "Make the links");
-    const url = await page.getByRole("figure", { name: "the link to notes.txt" }).innerText();
-    expect(await (await fetch(url)).text()).toBe("hello");
-    await press(page, "Close");
-
     await press(page, "Search inside files");
     await page.getByLabel("Words or a question").fill("how do I restart it?");
     await page.getByRole("link", { name: "runbook.pdf, page 2" }).click();
@@ -53,6 +42,16 @@ browserSuite("the Files page", () => {
     ]);
     expect(download.suggestedFilename()).toBe("runbook.pdf");
     expect(await text(await download.createReadStream())).toMatch(/^%PDF/);
+
+    await page.getByRole("link", { name: "Back to Files" }).click();
+    for (const name of ["notes.txt", "scan.pdf"]) await page.getByLabel(`Select ${name}`).check();
+    expect(await accessibilityProblems(page)).toEqual([]);
+    await press(page, "Get links");
+    await page.getByLabel("Works").selectOption("forever");
+    await press(page, "Make the links");
+    const url = await page.getByRole("figure", { name: "the link to notes.txt" }).innerText();
+    expect(await (await fetch(url)).text()).toBe("hello");
+    await press(page, "Close");
     expect(page.errors).toEqual([]);
   });
 

@@ -36,7 +36,7 @@ const malformed = (error: unknown) =>
 
 /** Spools the form's one file, and reads its other fields. A field that is repeated is a list. */
 export async function receiveForm(c: HttpContext, blobs: Blobs, most = blobs.maxBytes) {
-  const { Busboy } = await import("@fastify/busboy");
+  const { default: Busboy } = await import("@fastify/busboy");
   const maxBytes = Math.min(most, blobs.maxBytes);
   const body = Readable.from(bodyOf(c, maxBytes, FORM_BYTES), { objectMode: false });
   const values = new Map<string, string[]>();

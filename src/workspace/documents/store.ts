@@ -28,7 +28,7 @@ export const fileTopic = (id: string) => `file:${id}`;
 
 /** Passages are as visible as their file. */
 export const visiblePassages = (view: View) =>
-  visibleItems(view, [file]).innerJoin("passages", "passages.item_id", "items.id");
+  visibleItems(view, [file], { isNarrowed: true }).innerJoin("passages", "passages.item_id", "items.id");
 
 /** Tells the index, and nobody else. The last passage's id names them all, even once they are gone. */
 export async function reindex(change: Change, itemId: string): Promise<void> {

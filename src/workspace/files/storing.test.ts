@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { HOUR, SERVER } from "#kernel";
-import { filesOnDisk, makePdf, onEachStore, s3Suite, startWorkspace, until, uploadAndRead } from "#test";
+import { filesOnDisk, makePdf, onEachStore, s3Suite, spawnServer, startWorkspace, until, uploadAndRead } from "#test";
 import { attachBlob, storeImage } from "#workspace/blobs";
 
 const bytesOf = async (response) => Buffer.from(await response.arrayBuffer());
@@ -218,4 +218,11 @@ test("a page on another site cannot upload with a person's cookie", async () => 
     fetch(bus.url + path, { method: "POST", body, headers: { cookie: bus.owner.cookie, origin } });
   expect((await post("/chat/api/files", "https://elsewhere.example")).status).toBe(403);
   expect((await post("/chat/api/terms", bus.url)).status).toBe(400);
+});
+
+test("the built program, whose libraries are bundled, takes an upload and reads it", async () => {
+  const bus = await startWorkspace();
+  await bus.stop();
+  await spawnServer({ env: bus.env });
+  expect(await uploadAndRead(bus.codex, "a.pdf", makePdf(["walrus"]))).toMatchObject({ text_status: "searchable" });
 });
