@@ -31,6 +31,7 @@ import { collection, items, type Kind, searchSourceOf } from "#workspace/items";
 import { links } from "#workspace/links";
 import { memories } from "#workspace/memory";
 import { models } from "#workspace/models";
+import { preferences } from "#workspace/preferences";
 import { terms } from "#workspace/terms";
 
 /** Each brings its kinds of item, which then share one rule of access, one trash and one search. */
@@ -61,6 +62,7 @@ const createFeatures = (finder = search(...KINDS.map(searchSourceOf), passageSou
     wakers(notificationWakers),
     notifications,
     upkeep,
+    preferences,
     blobs,
     models,
     documents(finder.catchUp),

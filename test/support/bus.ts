@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { onTestFinished } from "vitest";
+import { enrol } from "#bus/members";
 import { startSession } from "#bus/sign-in";
 import { parseSettings, SERVER } from "#kernel";
 import { createLog } from "#runtime";
@@ -92,6 +93,11 @@ async function serverOn(env, time, network) {
     async signIn(name) {
       const session = await bus.app.services.write(SERVER, (change) => startSession(change, name));
       return clientFor(bus, { cookie: `${sessionCookieName(bus.app.services.settings)}=${session}` });
+    },
+    /** Adds a person, who is in no room and no administrator unless asked, and gives their browser. */
+    async addPerson(name, { isAdmin = false } = {}) {
+      await bus.app.services.write(SERVER, (change) => enrol(change, { name, type: "person", isAdmin }));
+      return bus.signIn(name);
     },
     /** The built command, in a process of its own, on this server's data. */
     cli: (args, options = {}) => runCli(args, { ...options, env: { ...env, ...options.env } }),

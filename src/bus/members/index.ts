@@ -2,11 +2,12 @@ import { defineFeature } from "#runtime";
 import { ensureOwner, listMembers, registerAgent, revokeAgent, updateAgent } from "./admin-operations.ts";
 import { createKey, listKeys, revokeKey } from "./key-operations.ts";
 import { listAgents, setStatus, whoami } from "./operations.ts";
+import { createPersonalKey, listPersonalKeys, revokePersonalKey } from "./personal-keys.ts";
 import { notePresence } from "./presence.ts";
 import { createRateLimit } from "./rate-limit.ts";
 
 export { actorFor, authenticateKey, commandLineCredential, credentialFor, KEY_PREFIX } from "./credentials.ts";
-export { agentEnrolled, enrolAgent, keyRevoked, memberRevoked } from "./enrolment.ts";
+export { agentEnrolled, enrol, enrolAgent, keyRevoked, memberRevoked } from "./enrolment.ts";
 export { issueKey } from "./keys.ts";
 export { memberResumed, setPaused } from "./pausing.ts";
 export { memberSeen, PRESENCE_STEP_MS } from "./presence.ts";
@@ -28,6 +29,9 @@ export function members() {
       createKey,
       listKeys,
       revokeKey,
+      createPersonalKey,
+      listPersonalKeys,
+      revokePersonalKey,
     ],
     async gate(call) {
       await rateLimit(call);

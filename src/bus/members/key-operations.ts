@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { isoTime, Name, NewName, unknownName } from "#kernel";
-import { ADMINS, memberTopic, operation } from "#runtime";
+import { ADMINS, type Change, memberTopic, operation } from "#runtime";
 import { keyRevoked } from "./enrolment.ts";
 import { activeKeys, issueKey, namesIn } from "./keys.ts";
 import { requireAgent, requireMember } from "./store.ts";
@@ -26,13 +26,41 @@ export const createKey = operation({
   },
 });
 
-const Key = z.object({
+export const Key = z.object({
   name: z.string(),
   agent: z.string(),
   allow: z.array(z.string()),
   created_at: z.string(),
   last_used_at: z.string().nullable(),
 });
+
+type Keys = ReturnType<typeof activeKeys>;
+
+export async function presentKeys(among: Keys) {
+  const keys = (await among.selectAll().orderBy("name").execute()).map((key) => ({
+    name: key.name,
+    agent: key.member,
+    allow: namesIn(key.delegates),
+    created_at: isoTime(key.created_at),
+    last_used_at: isoTime(key.last_used_at),
+  }));
+  return { keys };
+}
+
+export async function endKey({ db, now, emit, trigger }: Change, among: Keys, name: string) {
+  const keys = await among.select(["name", "hash", "member"]).execute();
+  const key = keys.find((candidate) => candidate.name === name);
+  if (!key)
+    throw unknownName(
+      "key",
+      name,
+      keys.map((known) => known.name),
+    );
+  await db.updateTable("api_keys").set({ revoked_at: now }).where("hash", "=", key.hash).execute();
+  emit("key.revoked", { subject: name, audience: [ADMINS, memberTopic(key.member)] });
+  await trigger(keyRevoked, key);
+  return { name, revoked: true as const };
+}
 
 export const listKeys = operation({
   name: "list_keys",
@@ -42,17 +70,7 @@ export const listKeys = operation({
   effect: "read",
   input: z.object({}),
   output: z.object({ keys: z.array(Key) }),
-  async run({ db }) {
-    const rows = await activeKeys(db).selectAll().orderBy("name").execute();
-    const keys = rows.map((key) => ({
-      name: key.name,
-      agent: key.member,
-      allow: namesIn(key.delegates),
-      created_at: isoTime(key.created_at),
-      last_used_at: isoTime(key.last_used_at),
-    }));
-    return { keys };
-  },
+  run: ({ db }) => presentKeys(activeKeys(db)),
 });
 
 export const revokeKey = operation({
@@ -63,18 +81,5 @@ export const revokeKey = operation({
   effect: "write",
   input: z.object({ name: Name }),
   output: z.object({ name: z.string(), revoked: z.literal(true) }),
-  async run({ db, now, emit, trigger }, { name }) {
-    const keys = await activeKeys(db).select(["name", "hash", "member"]).execute();
-    const key = keys.find((candidate) => candidate.name === name);
-    if (!key)
-      throw unknownName(
-        "key",
-        name,
-        keys.map((known) => known.name),
-      );
-    await db.updateTable("api_keys").set({ revoked_at: now }).where("hash", "=", key.hash).execute();
-    emit("key.revoked", { subject: name, audience: [ADMINS, memberTopic(key.member)] });
-    await trigger(keyRevoked, key);
-    return { name, revoked: true as const };
-  },
+  run: (change, { name }) => endKey(change, activeKeys(change.db), name),
 });

@@ -1,5 +1,5 @@
 import { conflict, newSecret, sha256 } from "#kernel";
-import { ADMINS, type Change } from "#runtime";
+import { ADMINS, type Change, memberTopic } from "#runtime";
 import type { Db } from "#storage";
 
 declare module "#storage" {
@@ -36,7 +36,7 @@ export async function issueKey(
     .insertInto("api_keys")
     .values({ hash: sha256(token), name: freeName, member, delegates: delegates.join(), created_at: now })
     .execute();
-  emit("key.created", { subject: freeName, audience: [ADMINS], data: { member } });
+  emit("key.created", { subject: freeName, audience: [ADMINS, memberTopic(member)], data: { member } });
   return { name: freeName, token };
 }
 
