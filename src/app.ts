@@ -33,9 +33,11 @@ import { memories } from "#workspace/memory";
 import { models } from "#workspace/models";
 import { preferences } from "#workspace/preferences";
 import { terms } from "#workspace/terms";
+import { todos } from "#workspace/todos";
+import { toolRuns } from "#workspace/tool-runs";
 
 /** Each brings its kinds of item, which then share one rule of access, one trash and one search. */
-const ITEM_FEATURES = [artifacts, links, files, memories, terms] as const;
+const ITEM_FEATURES = [artifacts, links, files, memories, terms, todos] as const;
 export const KINDS = [collection, ...ITEM_FEATURES.flatMap((feature): readonly Kind[] => feature.kinds)];
 
 /** The order is that of the gates, the reactions and the tool list. */
@@ -69,6 +71,7 @@ const createFeatures = (finder = search(...KINDS.map(searchSourceOf), passageSou
     items(KINDS),
     collections(KINDS),
     ...ITEM_FEATURES,
+    toolRuns,
   ] as const;
 
 export const allOperations = () => createFeatures().flatMap((feature: Feature) => feature.operations ?? []);

@@ -6,6 +6,7 @@ import type { GuardedFetch } from "./guarded-fetch.ts";
 import type { Hook } from "./hooks.ts";
 import type { Job, Scheduling } from "./jobs/job.ts";
 import type { Log } from "./log.ts";
+import type { Dispatcher } from "./operations/dispatcher.ts";
 import type { Sealer } from "./sealer.ts";
 
 /** The database as one actor sees it. */
@@ -52,6 +53,8 @@ export interface Upload extends Spooled {
 export interface Session extends View {
   services: Services;
   credential: Credential;
+  /** For a call that makes calls. Each of them passes every gate again. */
+  dispatcher: Pick<Dispatcher, "find" | "listedFor" | "call">;
   /** How the call came: `mcp`, `rest`, `browser`, `cli`. It may shape a result, but never grants a right. */
   surface: string;
   /** Aborts when the caller hangs up. Made on demand, because most calls never need it. */

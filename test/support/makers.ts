@@ -7,4 +7,5 @@ export const MAKERS = {
   link: (title) => ["save_link", { title, url: "https://wiki.internal/" }],
   memory: (content) => ["remember", { content }],
   term: (term) => ["create_term", { term, definition: "what it means" }],
+  todo: (title) => ["create_todo", { title }],
 };

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isoTime, Limit, Reset, Since } from "#kernel";
+import { type Actor, isoTime, Limit, Reset, Since } from "#kernel";
 import { type BusEvent, eventsAfter, eventsBefore, oldestEventSeq, operation, resolveSince, type View } from "#runtime";
 import { headSeq } from "#storage";
 import { topicsOf } from "./topics.ts";
@@ -60,6 +60,10 @@ const BOOKKEEPING = new Set([
   "wake.skipped",
 ]);
 
+/** A member hears of every shared item, to keep pages current. Their activity is what they did, and what is theirs. */
+const concerns = ({ name, isAdmin }: Actor, { actor, data }: BusEvent) =>
+  isAdmin || data?.item_type === undefined || actor === name || data.owner === name;
+
 export const listActivity = operation({
   name: "list_activity",
   summary: "List what happened, newest first. While more is true, pass the cursor as before.",
@@ -71,6 +75,6 @@ export const listActivity = operation({
   output: EventPage,
   async run(view, { before = Number.MAX_SAFE_INTEGER, limit }) {
     const scanned = await eventsBefore(view.db, before, SCANNED_PER_CALL);
-    return pageOf(view, scanned, limit, 0, (event) => !BOOKKEEPING.has(event.type));
+    return pageOf(view, scanned, limit, 0, (event) => !BOOKKEEPING.has(event.type) && concerns(view.actor, event));
   },
 });

@@ -24,7 +24,8 @@ const pausedRooms = on(roomPauseChanged, async (change, { room, isPaused }) => {
 const tasksForPeople = [
   on(taskChanged, async (change, { before, task }) => {
     const { id, assignee, title, text, room } = task;
-    if (before && (before.assignee !== assignee || task.status === "done")) await withdrawReview(change, "task", id);
+    const isOutdated = before?.assignee !== assignee || before.title !== title || before.text !== text;
+    if (before && (isOutdated || task.status === "done")) await withdrawReview(change, "task", id);
     if (assignee === null || task.status === "done" || (await findMember(change.db, assignee))?.type !== "person")
       return;
     if (await findReview(change.db, "task", id)) return;

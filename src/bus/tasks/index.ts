@@ -6,6 +6,7 @@ export {
   createTask,
   nextTaskNumber,
   saveTask,
+  type TaskPatch,
   taskAlerted,
   taskAudience,
   taskChanged,
@@ -13,7 +14,7 @@ export {
 } from "./lifecycle.ts";
 export { assignMentions, Mentioned, readMentions } from "./mentions.ts";
 export { abridge, codeOf, presentTask, presentTasks, Task, TaskStatus } from "./schema.ts";
-export { noteMailing } from "./status-note.ts";
+export { noteMailing, postStatusNote } from "./status-note.ts";
 export {
   activeTasks,
   alertedTasks,

@@ -5,7 +5,9 @@ import { ADMINS, type Change, hook, memberTopic, roomTopic, serverState } from "
 import { codeOf } from "./schema.ts";
 import { type AlertReason, blockersOf, dependentsOf, type TaskRow } from "./store.ts";
 
-export type TaskPatch = Partial<Pick<TaskRow, "status" | "assignee" | "result" | "result_by" | "link" | "lease_ms">>;
+export type TaskPatch = Partial<
+  Pick<TaskRow, "title" | "text" | "status" | "assignee" | "creator" | "result" | "result_by" | "link" | "lease_ms">
+>;
 
 /** Before a member's update. A reaction may refuse it by throwing, or take a field out of `patch` and say why. */
 export const taskChanging = hook<{
@@ -46,16 +48,26 @@ function taskEvent(task: TaskRow) {
 }
 
 type NewTask = Pick<TaskRow, "title" | "assignee" | "room"> &
-  Partial<Pick<TaskRow, "text" | "creator" | "thread_id" | "message_id" | "plan_id" | "number">> & {
+  Partial<
+    Pick<TaskRow, "text" | "status" | "creator" | "thread_id" | "message_id" | "plan_id" | "todo_id" | "number">
+  > & {
     blockerIds?: readonly string[];
   };
 
 export async function createTask(change: Change, { blockerIds = [], ...draft }: NewTask): Promise<TaskRow> {
   const { db, actor, now } = change;
-  const defaults = { creator: actor.name, number: draft.number ?? (await nextTaskNumber(change)) };
+  const number = draft.number ?? (await nextTaskNumber(change));
   const task = await db
     .insertInto("tasks")
-    .values({ ...defaults, ...draft, id: newId("tsk"), status: "open", created_at: now, updated_at: now })
+    .values({
+      creator: actor.name,
+      status: "open",
+      ...draft,
+      number,
+      id: newId("tsk"),
+      created_at: now,
+      updated_at: now,
+    })
     .returningAll()
     .executeTakeFirstOrThrow();
   for (const blocker_id of new Set(blockerIds)) {
@@ -84,6 +96,8 @@ export async function saveTask(change: Change, before: TaskRow, patch: TaskPatch
   const seq = await record(change, "task.updated", task, reason);
   await alert(change, task, task.assignee, reason, seq);
   if (former) await dismiss(change, task, former, seq);
+  if (before.creator !== task.creator && before.creator !== task.assignee)
+    await dropAlert(change, task, before.creator);
   if (task.creator !== task.assignee && task.creator !== former)
     await alert(change, task, task.creator, "updated", seq);
 
@@ -102,13 +116,16 @@ function withFormer({ former_assignees }: TaskRow, name: string): string {
   return [...others, name].join();
 }
 
+const dropAlert = ({ db }: Change, task: TaskRow, member: string) =>
+  db.deleteFrom("task_alerts").where("member", "=", member).where("task_id", "=", task.id).execute();
+
 /** Tells a member that a task is no longer theirs. Outside a room they can no longer see it, in an old alert either. */
 async function dismiss(change: Change, task: TaskRow, member: string, seq: number) {
   if (task.room !== null || member === task.creator) return alert(change, task, member, "unassigned", seq);
-  await change.db.deleteFrom("task_alerts").where("member", "=", member).where("task_id", "=", task.id).execute();
+  await dropAlert(change, task, member);
   const to = member === change.actor.name ? undefined : await findMember(change.db, member);
   const text = `${codeOf(task)} is no longer yours. Stop work on it.`;
-  if (to) await sendDirect(change, { to, kind: "note", text, subject: codeOf(task) });
+  if (to?.revoked_at === null) await sendDirect(change, { to, kind: "note", text, subject: codeOf(task) });
 }
 
 /** Tells a task's assignee that something around it changed, though the task itself did not. */

@@ -17,6 +17,7 @@ export const Task = z.object({
   room: z.string().nullable(),
   plan_id: z.string().nullable(),
   message_id: z.string().nullable(),
+  todo_id: z.string().optional().describe("The to-do that it was made for"),
   waiting_on: z.array(z.string()).describe("Codes of the unfinished tasks that must be done first"),
   result: z.string().nullable(),
   link: z.string().nullable(),
@@ -43,13 +44,17 @@ export async function presentTasks({ db, actor }: View, rows: readonly TaskRow[]
     room: row.room,
     plan_id: row.plan_id,
     message_id: row.message_id,
+    ...(row.todo_id !== null && { todo_id: row.todo_id }),
     waiting_on: blockers.filter((blocker) => blocker.task_id === row.id).map(codeOf),
     result: row.result,
     link: row.link,
     ...(row.lease_ends_at !== null && { lease_ends_at: isoTime(row.lease_ends_at) }),
     updated_at: isoTime(row.updated_at),
-    // A person may have edited a plan's step, whoever proposed it.
-    untrusted: row.creator !== actor.name || row.plan_id !== null || (row.result_by ?? actor.name) !== actor.name,
+    // Someone else may have edited a plan's step or a to-do, whoever made it.
+    untrusted:
+      row.creator !== actor.name ||
+      (row.plan_id ?? row.todo_id) !== null ||
+      (row.result_by ?? actor.name) !== actor.name,
   }));
 }
 

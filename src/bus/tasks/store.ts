@@ -21,6 +21,8 @@ export interface TaskRow {
   /** The message that made it. */
   message_id: string | null;
   plan_id: string | null;
+  /** The to-do that it was made for, and is kept in step with. */
+  todo_id: string | null;
   result: string | null;
   /** Who last wrote `result` or `link`. */
   result_by: string | null;

@@ -39,7 +39,7 @@ interface Trace {
 
 export type Result = Record<string, unknown>;
 
-const IdempotencyKey = z.union([z.string().max(200), z.number()], "must be text of at most 200 characters");
+export const IdempotencyKey = z.union([z.string().max(200), z.number()], "must be text of at most 200 characters");
 const AsAgent = z.string().transform(canonicalName);
 const LOGGABLE_ID = /^[a-z]+_[0-9a-f]{26}$/;
 
@@ -65,6 +65,11 @@ export class Dispatcher {
         this.#byName.set(name, operation);
       }
     }
+  }
+
+  /** Every surface and every chain finds its tools here and in `listedFor`, and keeps no list of its own. */
+  find(name: string): Operation | undefined {
+    return this.#byName.get(name);
   }
 
   /** What a model is offered. */
@@ -98,7 +103,7 @@ export class Dispatcher {
 
   async #run({ name, credential, surface, input: sent, upload, hangUp = () => undefined }: CallRequest, trace: Trace) {
     const services = this.#services;
-    const operation = this.#byName.get(name);
+    const operation = this.find(name);
     if (!operation)
       throw unknownName(
         "tool",
@@ -121,7 +126,16 @@ export class Dispatcher {
     const asked = upload ? [input, upload.name, upload.sha256] : input;
     const memory = storedKey ? idempotent(operation, storedKey, asked) : undefined;
     const afterwards: Session["afterwards"] = (cleanUp) => trace.cleanUps.push(cleanUp);
-    const session: Session = { ...services.view(actor), services, credential, surface, hangUp, upload, afterwards };
+    const session: Session = {
+      ...services.view(actor),
+      services,
+      dispatcher: this,
+      credential,
+      surface,
+      hangUp,
+      upload,
+      afterwards,
+    };
     // Before `prepare`, whose checks may no longer pass once the first call has taken effect.
     const repeated = memory && (await memory.recall(session));
     if (repeated) return this.#complete(session, repeated);
@@ -175,7 +189,7 @@ export class Dispatcher {
     const ms = performance.now() - trace.startedAt;
     const line = {
       surface: request.surface,
-      operation: this.#byName.get(request.name)?.name ?? "(unknown)",
+      operation: this.find(request.name)?.name ?? "(unknown)",
       caller,
       from: request.from,
       as: trace.actor.name === caller ? undefined : trace.actor.name,

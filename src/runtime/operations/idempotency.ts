@@ -41,7 +41,7 @@ const sortedKeys = (_name: string, value: unknown) =>
   isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
 
 /** The memory of one call that carried an `idempotency_key`. */
-export function idempotent(operation: OperationSpec, key: string, input: unknown) {
+export function idempotent(operation: Pick<OperationSpec, "name" | "sensitive">, key: string, input: unknown) {
   const fingerprint = sha256(JSON.stringify(input, sortedKeys));
   const identity = ({ actor }: View) => ({ member: actor.name, operation: operation.name, key });
 

@@ -7,6 +7,7 @@ import { items } from "./items.ts";
 import type { Migration } from "./migration.ts";
 import { reviews } from "./reviews.ts";
 import { runtime } from "./runtime.ts";
+import { todos } from "./todos.ts";
 import { wakers } from "./wakers.ts";
 
 /** Applied in this order and recorded by name. A released migration is never edited or renamed: add another. */
@@ -20,4 +21,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   "007-items": items,
   "008-files": files,
   "009-artifacts": artifacts,
+  "010-todos": todos,
 };
