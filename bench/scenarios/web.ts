@@ -5,6 +5,8 @@ import { actorFor, requireMember } from "#bus/members";
 import { signedInBrowser, WITH_PASSWORD } from "../support/browser.ts";
 import { alternate, connect, median, newData, type Scenario, TEXT, timed } from "../support/index.ts";
 
+declare const document: { body: { textContent: string } | null };
+
 const LAST_WORDS = "That is all for now.";
 const PER_CHANGE = 100;
 
@@ -27,16 +29,25 @@ async function busWith(posts: number) {
   await server.untilIdle();
   const browser = await signedInBrowser(server.url);
   const page = await browser.newPage();
-  /** From a new page load, so that no read is cached, until the latest post is drawn. */
-  async function openRoom() {
-    await page.goto("about:blank");
-    return timed(async () => {
-      await page.goto("/chat/rooms/general", { waitUntil: "commit" });
-      // Checked on every frame. A locator would look less and less often.
-      await page.waitForFunction(`document.body?.textContent.includes(${JSON.stringify(LAST_WORDS)})`);
-    });
+  await page.goto("/chat/rooms");
+  await page.getByRole("heading").waitFor();
+  // Checked on every frame. A locator would look less and less often.
+  const untilShown = (text: string) =>
+    page.waitForFunction((words) => document.body?.textContent.includes(words), text);
+  const goTo = (path: string) => page.evaluate(`history.pushState({}, "", "${path}")`);
+
+  /** Until the latest post is drawn. The page keeps no messages of a room that it has left. */
+  async function timeOpening(open: (path: string) => Promise<unknown>) {
+    await goTo("/chat/board");
+    await untilShown("The board is empty");
+    return timed(() => open("/chat/rooms/general").then(() => untilShown(LAST_WORDS)));
   }
-  return { page, codex: connect(server.url, key), openRoom };
+  return {
+    page,
+    codex: connect(server.url, key),
+    "in the app": () => timeOpening(goTo),
+    "with a page load": () => timeOpening((path) => page.goto(path, { waitUntil: "commit" })),
+  };
 }
 
 /** Every script that Needs you loads with a plan and a result waiting, whether at once or on demand. */
@@ -59,11 +70,10 @@ async function firstPageKb({ page, codex }: Awaited<ReturnType<typeof busWith>>)
 
 export default (async (report) => {
   const [small, large] = [await busWith(100), await busWith(100_000)];
-  const times = await alternate(9, { small: small.openRoom, large: large.openRoom });
-  report("Opening a room of 100 messages", median(times.small), { unit: "ms" });
-  report("Opening a room of 100,000, against that", median(times.large) / median(times.small), {
-    unit: "x",
-    atMost: 1.5,
-  });
+  for (const way of ["with a page load", "in the app"] as const) {
+    const times = await alternate(7, { small: small[way], large: large[way] });
+    report(`Opening a room of 100 messages, ${way}`, median(times.small), { unit: "ms" });
+    report("  and one of 100,000, against that", median(times.large) / median(times.small), { unit: "x", atMost: 1.5 });
+  }
   report("The first page's script, gzipped", await firstPageKb(small), { unit: "KB", atMost: 250 });
 }) satisfies Scenario;

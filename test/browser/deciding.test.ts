@@ -105,7 +105,10 @@ browserSuite("deciding in the page", () => {
     expect((await bus.codex.call("read_inbox")).messages[0].text).toContain("Say more.");
     await button(card, "Undo").click();
     await shows(card, "Awaiting review");
-    expect((await bus.codex.call("get_result", { id })).result.status).toBe("pending");
+    await button(card, "Approve").click();
+    await button(page.getByRole("alertdialog", { name: "Result approved." }), "Undo").click();
+    await shows(card, "Awaiting review");
+    expect((await bus.codex.call("get_result", { id })).result).toMatchObject({ status: "pending", version: 3 });
   });
 
   test("a question is answered in one tap, and a double click decides only one thing", async () => {

@@ -65,6 +65,7 @@ browserSuite("the app as a whole", () => {
         await check(path);
       }
       await button(page, "Edit").click();
+      await button(page, "Save changes").waitFor();
       await check("the plan editor");
       await page.keyboard.press("Escape");
       await page.getByRole("button", { name: /^(More|Search)/ }).click();

@@ -26,33 +26,38 @@ export const Overlay = ({ isWide, isDismissable = true, children, ...props }: Ov
   </ModalOverlay>
 );
 
-interface DialogProps {
-  /** The button that opens it. */
-  trigger: ReactNode;
+interface WindowProps {
+  /** For one that no trigger opens: it is open for as long as it is drawn. */
+  onClose?(): void;
   title: string;
   isWide?: boolean;
   children(close: () => void): ReactNode;
 }
 
-export const Dialog = ({ trigger, title, isWide, children }: DialogProps) => (
+/** A click beside it does not close it, which would throw away what was typed, or a key that is shown once. */
+export const DialogWindow = ({ title, isWide, onClose, children }: WindowProps) => (
+  <Overlay isWide={isWide} isDismissable={false} isOpen={onClose && true} onOpenChange={onClose}>
+    <AriaDialog className="flex max-h-[90dvh] flex-col outline-none md:max-h-[82dvh]">
+      {({ close }) => (
+        <>
+          <div className="flex items-center gap-3 border-b py-2.5 pr-3 pl-5">
+            <Heading slot="title" className="min-w-0 flex-1 text-[15px] font-semibold">
+              {title}
+            </Heading>
+            <Button look="quiet" icon={X} label="Close" onPress={close} />
+          </div>
+          <div className="overflow-y-auto p-5">{children(close)}</div>
+        </>
+      )}
+    </AriaDialog>
+  </Overlay>
+);
+
+/** `trigger` is the button that opens it. */
+export const Dialog = ({ trigger, ...window }: Omit<WindowProps, "onClose"> & { trigger: ReactNode }) => (
   <DialogTrigger>
     {trigger}
-    {/* A stray click beside it must not throw away what was typed, or a key that is shown once. */}
-    <Overlay isWide={isWide} isDismissable={false}>
-      <AriaDialog className="flex max-h-[90dvh] flex-col outline-none md:max-h-[82dvh]">
-        {({ close }) => (
-          <>
-            <div className="flex items-center gap-3 border-b py-2.5 pr-3 pl-5">
-              <Heading slot="title" className="min-w-0 flex-1 text-[15px] font-semibold">
-                {title}
-              </Heading>
-              <Button look="quiet" icon={X} label="Close" onPress={close} />
-            </div>
-            <div className="overflow-y-auto p-5">{children(close)}</div>
-          </>
-        )}
-      </AriaDialog>
-    </Overlay>
+    <DialogWindow {...window} />
   </DialogTrigger>
 );
 

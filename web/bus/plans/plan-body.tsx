@@ -1,16 +1,20 @@
 import { Link } from "@tanstack/react-router";
 import { Pause, Play } from "lucide-react";
+import { lazy, useState } from "react";
 import { write } from "../../api/operations.ts";
 import { MemberName } from "../../ui/avatar.tsx";
 import { Button } from "../../ui/button.tsx";
 import { Facts } from "../../ui/list.tsx";
 import { Markdown } from "../../ui/markdown.tsx";
+import { Part } from "../../ui/part.tsx";
 import { toast } from "../../ui/toast.tsx";
 import { Choices } from "../reviews/choices.tsx";
 import { Decided } from "../reviews/decided.tsx";
 import { StatusIcon } from "../tasks/status.tsx";
 import type { Plan, Step } from "./plan.tsx";
-import { EditPlan } from "./plan-editor.tsx";
+
+// Dialogs would add much to the first page's script, and nothing else there needs one.
+const PlanEditor = lazy(() => import("./plan-editor.tsx"));
 
 export const PlanBody = ({ plan }: { plan: Plan }) => (
   <>
@@ -60,6 +64,7 @@ function StepLine({ step, position }: { step: Step; position: number }) {
 /** The version that goes with a decision is that of the steps above it. */
 function Approval({ plan }: { plan: Plan }) {
   const { id, version, edited_by } = plan;
+  const [isEditing, setEditing] = useState(false);
   const approve = () => write("POST /plans/:id/approve", { id, version }).then(() => toast("Plan approved."));
   const reject = (note?: string) =>
     write("POST /plans/:id/reject", { id, version, note }).then(() => toast("Plan rejected."));
@@ -76,8 +81,13 @@ function Approval({ plan }: { plan: Plan }) {
           { label: "Reject", takes_note: true, decide: reject },
         ]}
       >
-        <EditPlan plan={plan} />
+        <Button onPress={() => setEditing(true)}>Edit</Button>
       </Choices>
+      {isEditing && (
+        <Part>
+          <PlanEditor plan={plan} onClose={() => setEditing(false)} />
+        </Part>
+      )}
     </>
   );
 }

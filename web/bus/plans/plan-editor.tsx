@@ -2,7 +2,7 @@ import { Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { write } from "../../api/operations.ts";
 import { Button } from "../../ui/button.tsx";
-import { Dialog } from "../../ui/dialog.tsx";
+import { DialogWindow } from "../../ui/dialog.tsx";
 import { Checkbox, Select, TextArea, TextField } from "../../ui/fields.tsx";
 import { Form, type Values } from "../../ui/form.tsx";
 import { useRoom } from "../rooms/rooms.tsx";
@@ -26,11 +26,13 @@ const draftsOf = ({ tasks }: Plan): Draft[] =>
     after: depends_on,
   }));
 
-export const EditPlan = ({ plan }: { plan: Plan }) => (
-  <Dialog title="Edit the plan" isWide trigger={<Button>Edit</Button>}>
-    {(close) => <Editor plan={plan} close={close} />}
-  </Dialog>
-);
+export default function PlanEditor({ plan, onClose }: { plan: Plan; onClose(): void }) {
+  return (
+    <DialogWindow title="Edit the plan" isWide onClose={onClose}>
+      {(close) => <Editor plan={plan} close={close} />}
+    </DialogWindow>
+  );
+}
 
 function Editor({ plan, close }: { plan: Plan; close(): void }) {
   // The edit is of the version that it began with. If there is a newer one by now, the server refuses it.

@@ -12,10 +12,15 @@ import { RoomLink } from "../rooms/room-link.tsx";
 import { PlainReview } from "./plain-review.tsx";
 import { SubjectCard } from "./subject-card.tsx";
 
+/** A long question's title is only its first words, which would then stand twice. */
+const isExcerpt = ({ title, detail }: Review) =>
+  detail?.replace(/\s+/g, " ").trim().startsWith(title.replace(/…$/, ""));
+
 export function ReviewRow({ review }: { review: Review }) {
   const { kind, title, requested_by, room, created_at } = review;
   const { label = inWords(kind), icon = Bell, to, Body = PlainReview } = registered("reviews", kind) ?? {};
-  const heading = splitAnswers(title).text || title;
+  const heading =
+    Body === PlainReview && isExcerpt(review) ? `${requested_by} asks` : splitAnswers(title).text || title;
   return (
     <SubjectCard
       icon={icon}

@@ -34,13 +34,13 @@ export default function RoomPage({ name }: { name: string }) {
   );
 }
 
-/** Where the unread posts began when the room was opened. Reading them does not move it. */
+/** Where the unread posts began when the room was opened, if that is on its latest page. Reading does not move it. */
 function useFirstUnread(room: Room, messages: Message[] | undefined): number | undefined {
   const me = useMe().name;
   const [unread] = useState(room.unread);
   const [first, setFirst] = useState<{ seq?: number }>();
   if (messages && !first) {
-    setFirst({ seq: unread > 0 ? messages.filter(({ from }) => from !== me).slice(-unread)[0]?.seq : undefined });
+    setFirst({ seq: unread > 0 ? messages.filter(({ from }) => from !== me).at(-unread)?.seq : undefined });
   }
   return first?.seq;
 }
