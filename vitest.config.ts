@@ -6,6 +6,9 @@ const project = (name: string, include: string[]) => ({
     include,
     exclude: ["test/clients/**"],
     env: { TEST_ENGINE: name },
+    // Each test makes its own server and data, so files can share a process and load the source once.
+    isolate: false,
+    unstubEnvs: true,
     testTimeout: 60_000,
     hookTimeout: 60_000,
   },
