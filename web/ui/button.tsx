@@ -37,9 +37,11 @@ export function Button({ look = "plain", icon, label, action, isPending, childre
     <AriaButton
       {...props}
       aria-label={label}
-      isPending={isBusy}
+      // Not React Aria's isPending, whose announcement points at this button even after a dialog has taken it away.
+      aria-disabled={isBusy || undefined}
+      onPress={isBusy ? undefined : props.onPress}
       onClick={action && act}
-      className={`${classesOf(look, children !== undefined)} data-pending:cursor-progress`}
+      className={`${classesOf(look, children !== undefined)} aria-disabled:cursor-progress aria-disabled:opacity-75`}
     >
       {Icon && <Icon className={isBusy ? "motion-safe:animate-spin" : ""} />}
       {children}

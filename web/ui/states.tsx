@@ -48,11 +48,8 @@ interface LoadedProps<Data> {
 
 /** A read in each of its states. What was read once stays on the page while the server is away. */
 export function Loaded<Data>({ query: { data, error, refetch }, empty, children }: LoadedProps<Data>) {
-  if (data !== undefined) return empty && Array.isArray(data) && data.length === 0 ? empty : children(data);
+  const isGone = hasCode(error, "not_found");
+  if (data !== undefined && !isGone) return empty && Array.isArray(data) && data.length === 0 ? empty : children(data);
   if (!error) return <Skeleton />;
-  return (
-    <Failure error={error}>
-      {!hasCode(error, "not_found") && <Button action={() => refetch()}>Try again</Button>}
-    </Failure>
-  );
+  return <Failure error={error}>{!isGone && <Button action={() => refetch()}>Try again</Button>}</Failure>;
 }
