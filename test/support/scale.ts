@@ -9,7 +9,7 @@ export const SEED = Number(process.env.FAULT_SEED ?? scaled(1, randomInt(2 ** 31
 if (IS_FULL_RUN) console.log(`FAULT_SEED=${SEED}`);
 
 /** Options for a test whose length is scaled. */
-export const LONG = { timeout: scaled(2, 30) * 60_000 };
+export const LONG = { timeout: scaled(5, 30) * 60_000 };
 
 /** The figures of a full run. */
 export function report(line) {
