@@ -37,13 +37,18 @@ test("a full house of waits fits the caps, and leaves nothing behind", LONG, asy
   const sockets = [];
   while (sockets.length < count) {
     const opened = await Promise.all(Array.from({ length: 200 }, server.connection));
-    for (const socket of opened) socket.write(server.head("GET /api/wait"));
+    for (const socket of opened) {
+      const wait = () => socket.write(server.head("GET /api/wait"));
+      // On a slow machine the first waits time out before the last are open.
+      socket.on("data", wait);
+      wait();
+    }
     sockets.push(...opened);
   }
-  await until(async () => (await server.openWaits()) === count);
+  await until(async () => (await server.openWaits()) === count, LONG.timeout);
   expect(await server.claude.outcome("wait_for_messages")).toBe("rate_limited");
   for (const socket of sockets) socket.destroy();
-  await until(async () => (await server.openWaits()) === 0);
+  await until(async () => (await server.openWaits()) === 0, LONG.timeout);
 });
 
 test("of a flood of calls, exactly the allowance is served, and other members are not held up", LONG, async () => {

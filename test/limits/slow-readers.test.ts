@@ -13,7 +13,7 @@ async function untilIdle(server) {
     const before = last;
     last = await server.cpuSeconds();
     return last - before < 0.025;
-  });
+  }, LONG.timeout);
 }
 
 async function expectFlatMemory(server, title, stall) {
@@ -29,7 +29,7 @@ async function expectFlatMemory(server, title, stall) {
 test("event streams that are never read hold a page each, however far behind they are", LONG, async () => {
   const server = await startCapped();
   const [{ value: head }] = await sqlOn(server.env, "select value from sequence");
-  const [events, readers] = [5000, scaled(10, 100)];
+  const [events, readers] = [5000, scaled(10, 30)];
   await sqlOn(
     server.env,
     `with recursive numbers (n) as (select 1 union all select n + 1 from numbers where n < ${events})

@@ -12,12 +12,15 @@ export const PUBLIC_ADDRESS = "93.184.216.34";
  */
 export function fakeNetwork(answer = (_request, _count) => ({}), resolve = async (_hostname) => [PUBLIC_ADDRESS]) {
   const requests = [];
-  async function send(url, addresses, { method, headers, body, signal }) {
+  async function send(url, addresses, { method, headers, body, signal, stream }) {
     const request = { url: url.href, addresses, method, headers, body, signal };
     requests.push(request);
     const { status = 200, headers: fields = {}, body: content = "" } = (await answer(request, requests.length)) ?? {};
     const text = typeof content === "string" ? content : JSON.stringify(content);
-    return { status, headers: new Headers(fields), body: Buffer.from(text) };
+    const head = { status, headers: new Headers(fields) };
+    stream?.begin(head);
+    await stream?.write(Buffer.from(text));
+    return { ...head, body: Buffer.from(stream ? "" : text) };
   }
   return { requests, resolve, send };
 }
