@@ -41,18 +41,20 @@ type Run = <Row>(query: RawBuilder<Row>) => Promise<Row[]>;
 // Lists are bound as one JSON value, so that each statement is prepared once and has no limit on their length.
 const json = JSON.stringify;
 
+/** One term, which no word of a text or query can equal or begin. */
+const topicTerm = (topic: string) => `§${Buffer.from(topic).toString("hex")}`;
+
 const fts5 = (run: Run): TextIndex => ({
   async add(kind, entries) {
     const [last] = await run<{ id: number | null }>(sql`select max(id) as id from search_index`);
     const firstId = (last?.id ?? 0) + 1;
-    const names = entries.map(({ ref, audience }) => [ref, ` ${audience.join(" ")} `]);
     await run(sql`
-      insert into search_index (id, kind, ref, audience)
-      select ${firstId} + key, ${kind}, value ->> 0, value ->> 1 from json_each(${json(names)})`);
+      insert into search_index (id, kind, ref)
+      select ${firstId} + key, ${kind}, value from json_each(${json(entries.map(({ ref }) => ref))})`);
+    const texts = entries.map(({ title, body, audience }) => [title, body, audience.map(topicTerm).join(" ")]);
     await run(sql`
-      insert into search_index_terms (rowid, title, body)
-      select cast(${firstId} as integer) + key, value ->> 0, value ->> 1
-      from json_each(${json(entries.map(({ title, body }) => [title, body]))})`);
+      insert into search_index_terms (rowid, title, body, audience)
+      select cast(${firstId} as integer) + key, value ->> 0, value ->> 1, value ->> 2 from json_each(${json(texts)})`);
   },
   async remove(kind, refs) {
     const removed = await run<{ id: number }>(sql`
@@ -65,15 +67,26 @@ const fts5 = (run: Run): TextIndex => ({
     await run(sql`delete from search_index`);
     await run(sql`insert into search_index_terms (search_index_terms) values ('delete-all')`);
   },
-  find: ({ terms, kinds, topics, limit }) =>
-    run(sql`select kind, ref from (
-        select id, kind, ref, bm25(search_index_terms, 4, 1) as score
-        from search_index_terms cross join search_index on id = search_index_terms.rowid
-        where search_index_terms match ${terms.map(({ text, isPrefix }) => `"${text}"${isPrefix ? "*" : ""}`).join(" ")}
+  async find({ terms, kinds, topics, limit }) {
+    if (topics.length === 0) return [];
+    const words = terms.map(({ text, isPrefix }) => `"${text}"${isPrefix ? "*" : ""}`).join(" AND ");
+    // The topics pick the entries, so the index skips what the reader may not find. They stay out of the query that
+    // ranks, because bm25 counts every entry that holds each of its terms. `+rowid` keeps that query one pass.
+    return run(sql`
+      with found as materialized (
+        select id from search_index_terms cross join search_index on id = search_index_terms.rowid
+        where search_index_terms match ${`${words} AND (${topics.map(topicTerm).join(" OR ")})`}
           and kind in (select value from json_each(${json(kinds)}))
-          and exists (select 1 from json_each(${json(topics)}) where instr(audience, ' ' || value || ' '))
         order by search_index_terms.rowid desc limit ${RANKED}
-      ) order by score, id desc limit ${limit}`),
+      ), best as materialized (
+        select rowid as id, bm25(search_index_terms, 4, 1) as score from search_index_terms
+        where search_index_terms match ${words}
+          and rowid between (select coalesce(min(id), 0) from found) and (select coalesce(max(id), 0) from found)
+          and +rowid in found
+        order by score, id desc limit ${limit}
+      )
+      select kind, ref from best cross join search_index using (id) order by score, id desc`);
+  },
 });
 
 const entriesTable = sql.table(`${POSTGRES_SCHEMA}.search_index`);

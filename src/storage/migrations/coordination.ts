@@ -7,12 +7,11 @@ const SEARCH_INDEX = {
       id integer primary key,
       kind text not null,
       ref text not null,
-      audience text not null,
       unique (ref, kind)
     )`,
     // Text arrives already cut into terms. This tokenizer splits at the spaces between them and changes nothing.
     `create virtual table search_index_terms using fts5 (
-      title, body, tokenize = 'ascii', content = '', contentless_delete = 1
+      title, body, audience, tokenize = 'ascii', content = '', contentless_delete = 1
     )`,
     // Merging less often makes indexing cheaper, and a search hardly slower.
     "insert into search_index_terms (search_index_terms, rank) values ('automerge', 12)",
