@@ -3,7 +3,7 @@ import type { PropsWithChildren } from "react";
 import { Button } from "../ui/button.tsx";
 import type { Selection } from "./selection.tsx";
 
-/** Floats over the foot of the page while something is selected. */
+/** Floats over the foot of the page while something is selected, and above a toast. */
 export function Bar({
   selection: { rows, selected, selectAll, clear },
   children,
@@ -12,7 +12,7 @@ export function Bar({
   return (
     <section
       aria-label="Selected items"
-      className="card sticky bottom-4 z-10 mx-auto mt-auto flex w-fit max-w-full flex-wrap items-center justify-center gap-2 p-2 shadow-float"
+      className="card sticky bottom-4 z-10 mx-auto mt-auto flex w-fit max-w-full flex-wrap items-center justify-center gap-2 border-edge p-2 shadow-float [body:has([role=alertdialog])_&]:bottom-20"
     >
       <span className="flex items-center gap-1">
         <Button look="quiet" icon={X} label="Clear the selection" onPress={clear} />

@@ -90,7 +90,7 @@ export function CollectionPicker({
   return (
     <Searchable trigger={trigger} label="Find a collection">
       {(text, close) => {
-        const named = collections.filter(({ id, name }) => isNamed(name, text) || (!text && picked.includes(id)));
+        const named = collections.filter(({ name }) => isNamed(name, text));
         const { shown, hidden } = choicesOf(named, picked, showsEmpty || text !== "");
         return (
           <>

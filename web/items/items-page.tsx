@@ -117,7 +117,18 @@ function BulkActions({ kind, selected, picked }: { kind: ItemKind; selected: Sho
   const isDisabled = !selected.every(({ can_manage }) => can_manage);
   return (
     <>
-      {!kind.isNeverFiled && <FileInto ids={ids} trigger={<Button icon={Library}>Add to collection</Button>} />}
+      {!kind.isNeverFiled && (
+        <FileInto
+          ids={ids}
+          trigger={
+            <Button icon={Library} label="Add to collection">
+              <span>
+                Add to<span className="max-md:hidden"> collection</span>
+              </span>
+            </Button>
+          }
+        />
+      )}
       {within && (
         <Button icon={ListX} label={`Remove from ${within.name}`} action={() => unfile(ids, within)}>
           Remove

@@ -24,7 +24,7 @@ export function VisibilityBadge({ visibility }: { visibility: Visibility }) {
   const { label, icon } = VISIBILITIES[visibility];
   return (
     <Badge icon={icon} tone={visibility === "public" || visibility === "unlisted" ? "warn" : "plain"}>
-      {label}
+      <span className="max-sm:sr-only">{label}</span>
     </Badge>
   );
 }

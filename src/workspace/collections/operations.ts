@@ -2,6 +2,7 @@ import { z } from "zod";
 import { conflict, Id, preview } from "#kernel";
 import { operation, type View } from "#runtime";
 import {
+  byTitle,
   Clear,
   collection,
   createItem,
@@ -61,7 +62,7 @@ export const managing = (kinds: readonly Kind[]) =>
             .where("item_id", "=", item.id);
           query = query.where("id", "in", holders);
         }
-        const ordered = query.select(LISTED_COLUMNS).orderBy("folded_title").orderBy("id");
+        const ordered = byTitle(query).select(LISTED_COLUMNS);
         const { rows, ...page } = await pageOf(session, ordered, input, (found) =>
           presentCollections(
             session,

@@ -6,7 +6,7 @@ export { audienceOf, checkMay, mayEdit, mayManage, visibleItems } from "./access
 export { announce, archiveItem, createItem, editItem, itemDestroying, itemSaved, saveItem } from "./changes.ts";
 export { collection, collectionFor, fileItem, isFileable, unfileItem } from "./filing.ts";
 export { defineKind, type Kind } from "./kind.ts";
-export { Listing, matchingItems, Page, pageOf } from "./listing.ts";
+export { byTitle, Listing, matchingItems, Page, pageOf } from "./listing.ts";
 export { MAX_AT_ONCE } from "./operations.ts";
 export { findVisible, requireAnyItem, requireItem, titledItems } from "./references.ts";
 export {

@@ -47,6 +47,10 @@ export async function matchingItems(
   return { query: since === undefined ? query : query.where("items.seq", ">", since) };
 }
 
+/** Alphabetical. The condition is always true: it leads SQLite to the index that is already in this order. */
+export const byTitle = (query: ReturnType<typeof visibleItems>) =>
+  query.where("folded_title", ">=", "").orderBy("folded_title").orderBy("id");
+
 export const isForModel = ({ surface }: Session) => surface !== "rest" && surface !== "browser";
 
 interface Pageable<Row> {

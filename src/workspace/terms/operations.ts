@@ -2,6 +2,7 @@ import { z } from "zod";
 import { Text } from "#kernel";
 import { operation } from "#runtime";
 import {
+  byTitle,
   Clear,
   createItem,
   editItem,
@@ -99,7 +100,7 @@ export const listTerms = operation({
   output: z.object({ terms: z.array(Term), ...Page }),
   async run(session, input) {
     const { query } = await matchingItems(session, [term], input);
-    const ordered = query.select(LISTED_COLUMNS).orderBy("folded_title").orderBy("id");
+    const ordered = byTitle(query).select(LISTED_COLUMNS);
     const { rows, ...page } = await pageOf(session, ordered, input, async (found) => {
       const entries = found.map((row) => withData(term, row));
       return (await presentItems(session, entries)).map(withTerm);
