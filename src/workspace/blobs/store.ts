@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import type { Readable } from "node:stream";
-import { BusError, conflict, HOUR, MINUTE, SERVER } from "#kernel";
+import { BusError, conflict, HOUR, SERVER } from "#kernel";
 import { type Change, job, type Services, type Session } from "#runtime";
 import type { ByteRange, Db, Flag, Spooled } from "#storage";
 
@@ -96,7 +96,6 @@ export const sweepBlobs = job<null>({
   kind: "blobs.sweep",
   // Every later removal hangs on this job, so it is never given up.
   maxAttempts: Number.POSITIVE_INFINITY,
-  backoffMs: () => MINUTE,
   async run({ services, actor }): Promise<void> {
     const unclaimed = (db: Db) =>
       db.selectFrom("blobs").select(["id", "expires_at"]).where("expires_at", "is not", null).orderBy("expires_at");

@@ -21,10 +21,10 @@ const FILLERS = new Set(
 function termsIn(query: string): QueryTerm[] {
   const terms = queryTermsOf(query);
   const telling = terms.filter(({ text }) => !FILLERS.has(text));
-  // A word finds the longer ones that it starts, so without its plural s it finds both forms.
-  const singular = (term: QueryTerm) =>
-    term.isPrefix ? { ...term, text: term.text.replace(/(?<=\p{L}{4})(ies|es|s)$/u, "") } : term;
-  return (telling.length > 0 ? telling : terms).slice(0, MAX_TERMS).map(singular);
+  // A word finds the longer ones that it starts, so without its ending it finds its other forms.
+  const stemmed = (term: QueryTerm) =>
+    term.isPrefix ? { ...term, text: term.text.replace(/(?<=\p{L}{4})(ies|es|s|y|ed|ing)$/u, "") } : term;
+  return (telling.length > 0 ? telling : terms).slice(0, MAX_TERMS).map(stemmed);
 }
 
 const best = (scores: Iterable<[string, number]>, limit: number) =>

@@ -42,13 +42,16 @@ test("a file that cannot be read is kept, and says why", async () => {
   }
 });
 
-test("text is searchable under any extension, with a byte order mark or Windows line ends", async () => {
+test("text is searchable under any extension, with a byte order mark, Windows line ends or a stray NUL", async () => {
   const { codex } = await startWorkspace();
   const names = ["Dockerfile", "deploy.yaml", "main.ts", "notes.TXT"];
   for (const name of names) await codex.upload("/files", name, "\ufeffwalrus: one\r\ntwo\r\n");
   const passages = await found(codex, "walrus");
   expect(passages.map(({ name }) => name).sort()).toEqual(names);
   expect(passages[0].text).toBe("walrus: one\r\ntwo");
+  expect((await uploadAndRead(codex, "crash.log", "a line with one\0 stray NUL")).text).toBe(
+    "a line with one\ufffd stray NUL",
+  );
 });
 
 test("a long text is searchable to its end, leaves the index when it is made private, and reads back exactly", async () => {

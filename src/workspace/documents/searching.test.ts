@@ -114,6 +114,11 @@ test("while the embedding endpoint fails, words still find passages, and vectors
     warning: expect.stringContaining("embedding model"),
   });
 
+  await note(bus.codex, "kennel", "the puppy is brown");
+  await bus.advance(0);
+  const jobs = bus.app.services.db.selectFrom("jobs").select("id").where("kind", "=", "documents.embed");
+  expect(await jobs.execute(), "retries do not pile up").toHaveLength(1);
+
   endpoint.isDown = false;
   await bus.advance(HOUR);
   expect(await bus.codex.call("search_documents", { query: "car" })).toMatchObject({

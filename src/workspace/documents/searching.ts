@@ -33,7 +33,7 @@ async function scopeOf(
   return (await query.select("items.id").execute()).map((row) => row.id);
 }
 
-/** Undefined without a model, or when it fails. */
+/** No ids without a model, or when it fails. */
 async function byMeaning(session: Session, query: string, within: string[] | undefined) {
   const profile = await profileOf(session, "embedding");
   if (!profile || within?.length === 0) return {};
@@ -88,8 +88,12 @@ export const searchDocuments = (catchUp: (session: Session) => Promise<boolean>)
       const passages = rows
         .sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id))
         .map(({ id, item_id, title, page, text }) => ({
-          ...{ file_id: item_id, name: title, page: page ?? undefined, part: partOf(id) },
-          ...{ text: text.trim(), untrusted: true as const },
+          file_id: item_id,
+          name: title,
+          page: page ?? undefined,
+          part: partOf(id),
+          text: text.trim(),
+          untrusted: true as const,
         }));
       return {
         passages: new PageBudget(session.actor, Math.min(limit, MAX_PASSAGES)).take(passages).rows,

@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import { MINUTE, SECOND, SERVER } from "#kernel";
+import { MINUTE, messageOf, SECOND, SERVER } from "#kernel";
 import { type Change, job, type Services, type Session } from "#runtime";
 import type { Db } from "#storage";
 import { embedTexts, isRefusedInput, type Profile, profileOf } from "#workspace/models";
@@ -97,41 +97,45 @@ async function embedEach(
   }
 }
 
+async function saveVectors({ db }: Change, model: string, ids: string[], vectors: number[][]) {
+  const kept = await db.selectFrom("passages").select("id").where("id", "in", ids).execute();
+  const rows = kept.map(({ id }) => ({ passage_id: id, model, vector: quantized(vectors[ids.indexOf(id)] ?? []) }));
+  await db.deleteFrom("passage_vectors").where("passage_id", "in", ids).execute();
+  if (rows.length > 0) await db.insertInto("passage_vectors").values(rows).execute();
+}
+
 /** Gives every passage a vector from the model that is set now. */
-export const embedPassages = job<null>({
+async function embedAll(services: Services, signal: AbortSignal) {
+  for (let after = ""; ; ) {
+    const profile = await profileOf(services.view(SERVER), "embedding");
+    const passages = profile ? await lacking(services.db, profile.model, after) : [];
+    if (!profile || passages.length === 0) return;
+    const [ids, texts] = [passages.map(({ id }) => id), passages.map(({ text }) => text)];
+    const vectors = await embedEach(services, profile, texts, signal);
+    await services.write(SERVER, (change) => saveVectors(change, profile.model, ids, vectors));
+    after = ids.at(-1) ?? after;
+  }
+}
+
+const embedAt = (change: Change, at: number, failures = 0) =>
+  change.schedule(embedPassages, failures, { at, key: "next" });
+
+export const embedPassages = job<number>({
   kind: "documents.embed",
-  // An endpoint may be away for days. A new file, a new model or a restart tries again at once.
-  maxAttempts: 200,
-  backoffMs: (attempt) => Math.min(SECOND * 4 ** attempt, 30 * MINUTE),
-  async run({ services, actor, signal }) {
-    for (let after = ""; ; ) {
-      const profile = await profileOf(services.view(actor), "embedding");
-      const passages = profile ? await lacking(services.db, profile.model, after) : [];
-      if (!profile || passages.length === 0) return;
-      const vectors = await embedEach(
-        services,
-        profile,
-        passages.map(({ text }) => text),
-        signal,
-      );
-      await services.write(actor, async ({ db }) => {
-        const ids = passages.map(({ id }) => id);
-        const kept = await db.selectFrom("passages").select("id").where("id", "in", ids).execute();
-        const rows = kept.map(({ id }) => ({
-          passage_id: id,
-          model: profile.model,
-          vector: quantized(vectors[ids.indexOf(id)] ?? []),
-        }));
-        await db.deleteFrom("passage_vectors").where("passage_id", "in", ids).execute();
-        if (rows.length > 0) await db.insertInto("passage_vectors").values(rows).execute();
-      });
-      after = passages.at(-1)?.id ?? after;
+  async run({ services, actor, signal }, failures): Promise<void> {
+    try {
+      await embedAll(services, signal);
+    } catch (error) {
+      if (!signal.aborted) services.log.warn({ reason: messageOf(error) }, "cannot embed passages; trying again later");
+      // A new job, not a retry: it merges with those of the files that come while the endpoint is away.
+      const delayMs = Math.min(4 * SECOND * 4 ** failures, 30 * MINUTE);
+      await services.write(actor, async (change) => embedAt(change, change.now + delayMs, failures + 1));
     }
   },
 });
 
 export async function embedSoon(change: Change): Promise<void> {
-  if (await profileOf(change, "embedding")) change.schedule(embedPassages, null, { key: "next" });
+  if (await profileOf(change, "embedding")) embedAt(change, change.now);
 }
 
 /** The setting may have changed while the server was stopped. */

@@ -1,4 +1,5 @@
 import { getMimeType, mimes } from "hono/utils/mime";
+import { wellFormed } from "#kernel";
 import type { Reading } from "./kind.ts";
 
 export const PDF = "application/pdf";
@@ -9,6 +10,7 @@ const TYPES = {
   ...mimes,
   md: "text/markdown",
   markdown: "text/markdown",
+  log: "text/plain",
   // Among agents, this is source code far more often than video.
   ts: "text/plain",
   wav: "audio/wav",
@@ -47,10 +49,13 @@ function decode(bytes: Uint8Array, isCut: boolean) {
 
 /** `isCut` says that the file goes on after these bytes. */
 export function readText(bytes: Uint8Array, type: string, isCut = false): { reading: Reading; text: string } {
-  const text = decode(bytes, isCut);
-  if (text === undefined || text.includes("\0")) {
+  const decoded = decode(bytes, isCut);
+  // A log may hold a stray NUL. Many are no text, and neither is one in a file of unknown type.
+  const nuls = decoded ? decoded.length - decoded.replaceAll("\0", "").length : 0;
+  if (decoded === undefined || nuls > (type === UNKNOWN_TYPE ? 0 : decoded.length / 10)) {
     const notUtf8 = unreadable("It is not UTF-8 text. Save it as UTF-8, and upload it again.");
     return { reading: type === UNKNOWN_TYPE ? NO_TEXT : notUtf8, text: "" };
   }
+  const text = wellFormed(decoded);
   return { reading: text.trim() ? { text_status: "searchable" } : unreadable("It is empty."), text };
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { Id, isoTime, newSecret } from "#kernel";
 import { type Change, operation } from "#runtime";
-import { announce, checkMay, mayManage, requireItem, saveItem } from "#workspace/items";
+import { announce, checkMay, mayManage, presentItem, requireItem, saveItem } from "#workspace/items";
 import { file } from "./kind.ts";
 import { LINK_LIFETIMES, publicUrl, signedLink } from "./links.ts";
 
@@ -39,11 +39,7 @@ export const shareFiles = operation({
   async run(change, { ids, lasts }) {
     const links: z.input<typeof Link>[] = [];
     for await (const item of managed(change, ids)) {
-      const named = {
-        id: item.id,
-        name: item.title,
-        untrusted: item.owner !== change.actor.name || item.has_others_text === 1,
-      };
+      const named = { id: item.id, name: item.title, untrusted: (await presentItem(change, item)).untrusted };
       announce(change, file, "shared", item);
       if (lasts === "forever") {
         const isPublic = item.data.public_token !== null;
