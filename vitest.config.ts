@@ -16,6 +16,8 @@ const project = (name: string, include: string[]) => ({
 
 export default defineConfig({
   test: {
+    // Tests spend much of their time waiting for a database or a browser, so no core is held back.
+    maxWorkers: "100%",
     reporters: ["default", "./test/support/skip-reporter.ts"],
     // Suites beside the source run on both engines. Those under test/ say for themselves what they need.
     projects: [

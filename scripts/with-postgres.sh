@@ -17,6 +17,6 @@ postgres_tool() { (cd "$folder" && "${as_owner[@]}" "$(command -v "$1")" "${@:2}
 trap 'postgres_tool pg_ctl -D "$folder/data" -m immediate stop || true; rm -rf "$folder"' EXIT
 postgres_tool initdb -D "$folder/data" -U postgres -A trust -E UTF8 --no-locale --no-sync
 postgres_tool pg_ctl -D "$folder/data" -l "$folder/log" -w start \
-  -o "-p $port -k $folder -c listen_addresses=127.0.0.1 -c max_connections=300"
+  -o "-p $port -k $folder -c listen_addresses=127.0.0.1 -c max_connections=300 ${POSTGRES_OPTIONS:-}"
 
 TEST_DATABASE_URL="postgres://postgres@127.0.0.1:$port/postgres" "$@"

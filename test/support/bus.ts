@@ -9,7 +9,8 @@ import { sessionCookieName } from "#surfaces/http";
 import { startServer } from "../../src/cli/server.ts";
 import { runCli } from "./cli.ts";
 import { clientFor } from "./client.ts";
-import { scratchDatabase, scratchFolder, until } from "./resources.ts";
+import { migratedDatabase } from "./migrated-database.ts";
+import { scratchFolder, until } from "./resources.ts";
 
 /**
  * A real server in this process, on a fresh database. The agents and the owner are in the room `general`, and each
@@ -26,7 +27,7 @@ export async function startBus({
     AGENT_BUS_DATA_DIR: scratchFolder(),
     PORT: "0",
     RATE_LIMIT_MAX: "0",
-    ...(engine === "postgres" && { DATABASE_URL: await scratchDatabase() }),
+    ...(engine === "postgres" && { DATABASE_URL: await migratedDatabase() }),
     ...Object.fromEntries(Object.entries(settings).map(([name, value]) => [name, String(value)])),
   };
   const bus = await serverOn(env, { skew: 0 }, network);

@@ -26,11 +26,11 @@ export async function queryPostgres(url, sql) {
   }
 }
 
-export async function scratchDatabase() {
+export async function scratchDatabase(template = "template1") {
   const url = new URL(process.env.TEST_DATABASE_URL);
   const name = `test_${randomUUID().replaceAll("-", "")}`;
-  await queryPostgres(url.href, `create database ${name}`);
-  onTestFinished(() => queryPostgres(process.env.TEST_DATABASE_URL, `drop database ${name} with (force)`));
+  await queryPostgres(url.href, `create database ${name} template ${template}`);
+  onTestFinished(() => queryPostgres(process.env.TEST_DATABASE_URL, `drop database if exists ${name} with (force)`));
   url.pathname = name;
   return url.href;
 }

@@ -1,0 +1,36 @@
+import { sha256 } from "#kernel";
+import { withEngine } from "../../src/storage/location.ts";
+import { applyMigrations, changeSchema, KNOWN_MIGRATIONS } from "../../src/storage/migrate.ts";
+import { MIGRATIONS } from "../../src/storage/migrations/index.ts";
+import { COLUMN_TYPES } from "../../src/storage/migrations/migration.ts";
+import { queryPostgres, scratchDatabase } from "./resources.ts";
+
+const statements = Object.entries(MIGRATIONS).map(([name, migration]) => [name, migration(COLUMN_TYPES.postgres)]);
+const TEMPLATE = `migrated_${sha256(JSON.stringify(statements)).slice(0, 16)}`;
+
+const onServer = (sql) => queryPostgres(process.env.TEST_DATABASE_URL, sql);
+const hasTemplate = async () => (await onServer(`select from pg_database where datname = '${TEMPLATE}'`)).length > 0;
+
+async function makeTemplate() {
+  const DATABASE_URL = await scratchDatabase();
+  await withEngine({ DATABASE_URL }, (engine) =>
+    changeSchema(engine, (connection) => applyMigrations("postgres", connection, KNOWN_MIGRATIONS)),
+  );
+  const name = new URL(DATABASE_URL).pathname.slice(1);
+  // A pooler keeps its connections, and a database that has one can be neither renamed nor copied.
+  await onServer(`alter database ${name} allow_connections false`);
+  await onServer(`select pg_terminate_backend(pid, 30000) from pg_stat_activity where datname = '${name}'`);
+  await onServer(`alter database ${name} rename to ${TEMPLATE}`).catch(async (error) => {
+    // Another test process may have been first.
+    if (!(await hasTemplate())) throw error;
+  });
+}
+
+let template: Promise<void> | undefined;
+
+/** An empty PostgreSQL database with today's tables. Copying one is several times quicker than migrating it. */
+export async function migratedDatabase() {
+  template ??= hasTemplate().then((exists) => (exists ? undefined : makeTemplate()));
+  await template;
+  return scratchDatabase(TEMPLATE);
+}
