@@ -10,6 +10,7 @@ import { mail } from "#bus/mail";
 import { commandLineCredential, members } from "#bus/members";
 import { notifications, notificationWakers } from "#bus/notifications";
 import { oversight } from "#bus/oversight";
+import { people } from "#bus/people";
 import { plans } from "#bus/plans";
 import { reservations } from "#bus/reservations";
 import { results } from "#bus/results";
@@ -46,6 +47,7 @@ const createFeatures = (finder = search(...KINDS.map(searchSourceOf), passageSou
     members(),
     oversight(),
     signInFeature,
+    people,
     grants,
     conversations,
     briefing,

@@ -6,6 +6,7 @@ import { addLocalCommands } from "./commands/local.ts";
 import { addMailCommands } from "./commands/mail.ts";
 import { addMemberCommands } from "./commands/members.ts";
 import { addOAuthCommands } from "./commands/oauth.ts";
+import { addPeopleCommands } from "./commands/people.ts";
 import { addServe } from "./commands/serve.ts";
 import { addUpkeepCommands } from "./commands/upkeep.ts";
 import { addWakerCommands } from "./commands/wakers.ts";
@@ -23,6 +24,7 @@ export const program = new Command("agent-bus")
 addServe(program);
 addInit(program);
 addMemberCommands(program);
+addPeopleCommands(program);
 addMailCommands(program);
 addLocalCommands(program);
 addWakerCommands(program);

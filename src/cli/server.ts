@@ -3,7 +3,7 @@ import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { type App, type AppOptions, openApp } from "#app";
-import { hasPassword } from "#bus/sign-in";
+import { ownerNeedsPassword } from "#bus/sign-in";
 import { HOUR, invalid, localUrl, messageOf, SECOND, type Settings } from "#kernel";
 import { limitPipelining } from "./pipelining.ts";
 
@@ -44,7 +44,7 @@ export async function startServer(wanted: Settings, options?: AppOptions): Promi
     app,
     localUrl: local,
     async setupLink() {
-      if (await hasPassword(app.services.db, settings.OWNER_NAME)) return undefined;
+      if (!(await ownerNeedsPassword(app.services))) return undefined;
       const call = await app.commandLine();
       return (await call("create_password_link", { name: settings.OWNER_NAME })).url;
     },

@@ -18,6 +18,24 @@ export const roomsOf = async (db: Db, member: string) => (await memberships(db, 
 
 export const isRoomMember = async (db: Db, member: string, room: string) => (await roomsOf(db, member)).includes(room);
 
+export const isInviteOnly = async (db: Db, room: string | null) =>
+  room !== null && (await findRoom(db, room))?.invite_only === 1;
+
+export const isShutOut = async (db: Db, member: string, room: string | null) =>
+  room !== null && (await isInviteOnly(db, room)) && !(await isRoomMember(db, member, room));
+
+export async function membersOf(db: Db, room: string): Promise<string[]> {
+  const members = await db
+    .selectFrom("room_members")
+    .innerJoin("members", "members.name", "member")
+    .select("name")
+    .where("room", "=", room)
+    .where("revoked_at", "is", null)
+    .orderBy("name")
+    .execute();
+  return members.map(({ name }) => name);
+}
+
 /** Its participants may read a conversation, and so may an administrator. A key is never an administrator. */
 export async function canRead({ db, actor }: View, conversation: ConversationRow): Promise<boolean> {
   if (actor.isAdmin) return true;
@@ -41,17 +59,25 @@ export async function requireMessage(
   throw notFound(`You have no message ${preview(id, 40)}. Take message_id from read_inbox.`);
 }
 
-/** A room that the caller could join. Only its name is open to them until they do. */
-export async function visibleRoom({ db }: View, name: string): Promise<RoomRow> {
-  const room = await findRoom(db, name);
-  if (room) return room;
-  const rooms = await db.selectFrom("conversations").select("room").where("room", "is not", null).execute();
-  throw unknownName(
-    "room",
-    name,
-    rooms.flatMap((known) => known.room ?? []),
-    "create_room makes a new one.",
-  );
+/** The rooms that the caller is in or could join. Of an invite-only room, outsiders learn not even the name. */
+export async function visibleRooms({ db, actor }: View): Promise<RoomRow[]> {
+  const own = await roomsOf(db, actor.name);
+  const all = await db
+    .selectFrom("conversations")
+    .selectAll()
+    .where("room", "is not", null)
+    .$narrowType<{ room: string }>()
+    .orderBy("room")
+    .execute();
+  return all.filter(({ room, invite_only }) => !invite_only || actor.isAdmin || own.includes(room));
+}
+
+/** One of those. Only its name is open to the caller until they join it. */
+export async function visibleRoom(view: View, name: string): Promise<RoomRow> {
+  const room = await findRoom(view.db, name);
+  if (room && (!room.invite_only || (await canRead(view, room)))) return room;
+  const known = (await visibleRooms(view)).map((each) => each.room);
+  throw unknownName("room", name, known, "create_room makes a new one.");
 }
 
 export async function requireRoom(view: View, name: string): Promise<RoomRow> {

@@ -1,7 +1,19 @@
 import { defineFeature } from "#runtime";
 import { closeOverdueMail } from "./expiry.ts";
 
-export { canRead, isRoomMember, requireMessage, requireRoom, requireThread, roomsOf, visibleRoom } from "./access.ts";
+export {
+  canRead,
+  isInviteOnly,
+  isRoomMember,
+  isShutOut,
+  membersOf,
+  requireMessage,
+  requireRoom,
+  requireThread,
+  roomsOf,
+  visibleRoom,
+  visibleRooms,
+} from "./access.ts";
 export { replyDeadline, watchDeadline } from "./deadlines.ts";
 export { closeMessage, directSent, messageClosed, messageEvent, sendDirect, sendNotice } from "./direct.ts";
 export {

@@ -12,6 +12,8 @@ export interface ConversationRow {
   peer: string | null;
   /** The loop guard's count since a person last spoke: a thread's last hop, or a room's run of agent posts. */
   agent_turns: number;
+  /** The room is hidden from those who are not in it. */
+  invite_only: Flag;
   last_seq: number;
   created_at: number;
   updated_at: number;
@@ -53,11 +55,11 @@ declare module "#storage" {
   }
 }
 
-export const insertConversation = prepared((db, p: ConversationRow) => {
+export const insertConversation = prepared((db, p: Omit<ConversationRow, "invite_only">) => {
   const { id, room, subject, created_by, peer, agent_turns, last_seq, created_at, updated_at } = p;
   return db
     .insertInto("conversations")
-    .values({ id, room, subject, created_by, peer, agent_turns, last_seq, created_at, updated_at });
+    .values({ id, room, subject, created_by, peer, agent_turns, last_seq, created_at, updated_at, invite_only: 0 });
 });
 
 export const advanceConversation = prepared(

@@ -25,17 +25,17 @@ const presentManaged = (view: View, member: MemberRow) => ({
 
 export const ensureOwner = operation({
   name: "ensure_owner",
-  summary: "Make sure that the person named by OWNER_NAME exists.",
+  summary: "Make sure that the person named by OWNER_NAME exists. One who was removed stays so.",
   http: "POST /owner",
   who: "admin",
   effect: "write",
   input: z.object({}),
-  output: z.object({ name: z.string(), id: z.string(), created: z.boolean() }),
+  output: z.object({ name: z.string(), id: z.string(), created: z.boolean(), removed: z.boolean() }),
   async run(change) {
     const name = change.settings.OWNER_NAME;
     const existing = await findMember(change.db, name);
-    if (existing?.type === "person" && existing.revoked_at === null) return { ...existing, created: false };
-    return { ...(await enrol(change, { name, type: "person", isAdmin: true })), created: true };
+    if (existing?.type === "person") return { ...existing, created: false, removed: existing.revoked_at !== null };
+    return { ...(await enrol(change, { name, type: "person", isAdmin: true })), created: true, removed: false };
   },
 });
 

@@ -17,10 +17,16 @@ interface Enrolment {
   isAdmin?: boolean;
 }
 
-/** A revoked name comes back with its old mail, so that others can go on addressing it. */
+/**
+ * A revoked agent's name comes back with its old mail, so that others can go on addressing it. A removed person's
+ * never does: their mail, items and memory are filed under it, and would pass to whoever took it.
+ */
 export async function enrol({ db, now, emit }: Change, enrolment: Enrolment): Promise<MemberRow> {
   const { name, type, description, toolsets = ["bus"], isAdmin = false } = enrolment;
   const earlier = await findMember(db, name);
+  if (earlier?.type === "person" && earlier.revoked_at !== null) {
+    throw conflict(`${name} was the name of a person who was removed, and is not given out again. Choose another.`);
+  }
   if (earlier && (earlier.type === "person") !== (type === "person")) {
     throw conflict(`${name} is the name of ${earlier.type === "person" ? "a person" : "an agent"}. Choose another.`);
   }

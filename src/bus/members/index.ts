@@ -7,11 +7,11 @@ import { notePresence } from "./presence.ts";
 import { createRateLimit } from "./rate-limit.ts";
 
 export { actorFor, authenticateKey, commandLineCredential, credentialFor, KEY_PREFIX } from "./credentials.ts";
-export { agentEnrolled, enrol, enrolAgent, keyRevoked, memberRevoked } from "./enrolment.ts";
+export { agentEnrolled, enrol, enrolAgent, keyRevoked, memberRevoked, revoke } from "./enrolment.ts";
 export { issueKey } from "./keys.ts";
 export { memberResumed, setPaused } from "./pausing.ts";
 export { memberSeen, PRESENCE_STEP_MS } from "./presence.ts";
-export { AGENT_TYPES, AgentType, Member, Presence, presentMember, presentPresence } from "./schema.ts";
+export { AGENT_TYPES, AgentType, Description, Member, Presence, presentMember, presentPresence } from "./schema.ts";
 export { activeMembers, findMember, type MemberRow, requireAgent, requireMember, updateMember } from "./store.ts";
 
 export function members() {

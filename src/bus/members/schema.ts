@@ -40,6 +40,7 @@ export const presentPresence = (member: MemberRow): z.input<typeof Presence> => 
 export const Member = Presence.extend({
   name: z.string(),
   type: z.union([AgentType, z.literal("person")]),
+  display_name: z.string().optional(),
   description: z.string(),
   status_text: z.string().nullable(),
   online: z.boolean(),
@@ -50,12 +51,16 @@ export const Member = Presence.extend({
 export const presentMember = ({ actor, now }: View, member: MemberRow): z.input<typeof Member> => ({
   name: member.name,
   type: member.type,
+  display_name: member.display_name ?? undefined,
   description: member.description,
   ...presentPresence(member),
   status_text: member.status_text,
   online: member.last_seen_at !== null && now - member.last_seen_at < ONLINE_WINDOW_MS,
   paused: member.paused_at !== null,
-  untrusted: member.description !== "" || (member.name !== actor.name && member.status_text !== null),
+  untrusted:
+    member.description !== "" ||
+    member.display_name !== null ||
+    (member.name !== actor.name && member.status_text !== null),
 });
 
 export const toolsetsOf = (member: MemberRow) =>

@@ -7,6 +7,8 @@ export interface MemberRow {
   name: string;
   id: string;
   type: AgentType | "person";
+  /** A person's name as they write it. */
+  display_name: string | null;
   description: string;
   /** Separated by commas. */
   toolsets: string;
@@ -41,6 +43,8 @@ export const activeMembers = (db: Db) =>
 export async function requireMember(db: Db, name: string): Promise<MemberRow> {
   const member = await findMember(db, name);
   if (member?.revoked_at === null) return member;
+  if (member?.type === "person")
+    throw notFound(`${name} was removed from this workspace. list_agents shows who is here.`);
   if (member) throw notFound(`${name} was revoked. An administrator can register that name again.`);
   throw unknownName(
     "member",

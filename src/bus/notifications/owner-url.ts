@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
+import { findMember } from "#bus/members";
 import { checkDestination, defineWaker, findWaker, optionsOf, removeWaker, saveWaker, webhook } from "#bus/wakers";
 import { SERVER } from "#kernel";
 import type { Services } from "#runtime";
@@ -23,6 +24,7 @@ export async function followOwnerUrlSetting(services: Services): Promise<void> {
     if (row) await services.write(SERVER, (change) => removeWaker(change, row, "OWNER_NOTIFY_URL was unset"));
     return;
   }
+  if ((await findMember(services.db, member))?.revoked_at !== null) return;
   checkDestination(services.settings, "OWNER_NOTIFY_URL", url, "admin");
   const options = { url, secret };
   if (row?.member === member && isDeepStrictEqual(optionsOf(services, row), options)) return;

@@ -1,5 +1,6 @@
 import { defineFeature } from "#runtime";
-import { addMember, createRoom, joinRoom, listRooms, removeMember, seedRoom } from "./membership.ts";
+import { admissionReactions } from "./admission.ts";
+import { addMember, createRoom, joinRoom, listRooms, removeMember, seedRoom, setRoomAccess } from "./membership.ts";
 import { markRoomRead, readRoom, sendRoomMessage } from "./posts.ts";
 
 export { roomsWithPosts, unreadByRoom } from "./unread.ts";
@@ -14,6 +15,8 @@ export const rooms = defineFeature({
     readRoom,
     removeMember,
     seedRoom,
+    setRoomAccess,
     markRoomRead,
   ],
+  reactions: admissionReactions,
 });

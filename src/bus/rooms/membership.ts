@@ -1,62 +1,11 @@
 import { z } from "zod";
-import {
-  findRoom,
-  insertConversation,
-  isRoomMember,
-  isRoomPaused,
-  type RoomRow,
-  requireRoom,
-  roomEvent,
-  visibleRoom,
-} from "#bus/conversations";
+import { findRoom, isRoomMember, requireRoom, visibleRoom, visibleRooms } from "#bus/conversations";
 import { requireMember } from "#bus/members";
-import { conflict, Name, NewName, newId } from "#kernel";
-import { type Change, memberTopic, operation, type View } from "#runtime";
+import { conflict, Name, NewName } from "#kernel";
+import { operation } from "#runtime";
+import { admit, askToAdmit, dismiss } from "./admission.ts";
+import { checkMayManage, OneRoom, openRoom, presentRoom, Room, setInviteOnly } from "./room.ts";
 import { unreadByRoom } from "./unread.ts";
-
-const Room = z.object({ name: z.string(), thread_id: z.string(), members: z.array(z.string()), paused: z.boolean() });
-const OneRoom = z.object({ room: Room });
-
-async function presentRoom(view: View, room: RoomRow) {
-  const members = await view.db
-    .selectFrom("room_members")
-    .innerJoin("members", "members.name", "member")
-    .select("name")
-    .where("room", "=", room.room)
-    .where("revoked_at", "is", null)
-    .orderBy("name")
-    .execute();
-  return {
-    name: room.room,
-    thread_id: room.id,
-    members: members.map(({ name }) => name),
-    paused: isRoomPaused(view, room),
-  };
-}
-
-async function openRoom({ db, actor, now, emit }: Change, name: string): Promise<RoomRow> {
-  const last_seq = emit("room.created", roomEvent(name));
-  const room = { id: newId("thr"), room: name, subject: null, created_by: actor.name, peer: null, agent_turns: 0 };
-  const row = { ...room, last_seq, created_at: now, updated_at: now };
-  await insertConversation(db, row);
-  return row;
-}
-
-function membershipEvent(room: string, member: string) {
-  const { subject, audience } = roomEvent(room);
-  return { subject, audience: [...audience, memberTopic(member)], data: { room, member } };
-}
-
-/** A newcomer can read what came before, but none of it counts as unread. */
-export async function admit({ db, emit }: Change, room: RoomRow, member: string): Promise<void> {
-  if (await isRoomMember(db, member, room.room)) return;
-  await requireMember(db, member);
-  await db
-    .insertInto("room_members")
-    .values({ room: room.room, member, seen_ranges: `[[0,${room.last_seq}]]` })
-    .execute();
-  emit("room.joined", membershipEvent(room.room, member));
-}
 
 export const createRoom = operation({
   name: "create_room",
@@ -65,11 +14,16 @@ export const createRoom = operation({
   who: "member",
   effect: "write",
   argumentAliases: { room: "name" },
-  input: z.object({ name: NewName.describe("Up to 64 of a-z 0-9 - _, starting with a letter") }),
+  input: z.object({
+    name: NewName.describe("Up to 64 of a-z 0-9 - _, starting with a letter"),
+    invite_only: z.boolean().default(false).describe("Hide it from outsiders"),
+  }),
   output: OneRoom,
-  async run(change, { name }) {
-    if (await findRoom(change.db, name)) throw conflict(`The room ${name} exists. Call join_room to enter it.`);
-    const room = await openRoom(change, name);
+  async run(change, { name, invite_only }) {
+    const taken = await findRoom(change.db, name);
+    if (taken?.invite_only) throw conflict(`The name ${name} is not free. Choose another.`);
+    if (taken) throw conflict(`The room ${name} exists. Call join_room to enter it.`);
+    const room = await setInviteOnly(change, await openRoom(change, name), invite_only);
     await admit(change, room, change.actor.name);
     return { room: await presentRoom(change, room) };
   },
@@ -93,15 +47,21 @@ export const joinRoom = operation({
 
 export const addMember = operation({
   name: "add_member",
-  summary: "Add an agent or person to a room that you are in.",
+  summary: "Add an agent or person to a room that you are in. If it is invite-only, a person must approve.",
   http: "POST /rooms/:room/members",
   who: "member",
   effect: "write",
   input: z.object({ room: Name, agent: Name }),
-  output: OneRoom,
+  output: OneRoom.extend({ pending: z.string().optional() }),
   async run(change, { room: name, agent }) {
+    const { db, actor } = change;
     const room = await requireRoom(change, name);
-    await requireMember(change.db, agent);
+    await requireMember(db, agent);
+    if (room.invite_only && !actor.isPerson && !actor.isAdmin && !(await isRoomMember(db, agent, name))) {
+      await askToAdmit(change, name, agent);
+      const pending = `${agent} is not added yet: the room is invite-only, so a person was asked. Their decision comes as mail.`;
+      return { room: await presentRoom(change, room), pending };
+    }
     await admit(change, room, agent);
     return { room: await presentRoom(change, room) };
   },
@@ -109,19 +69,34 @@ export const addMember = operation({
 
 export const removeMember = operation({
   name: "remove_member",
-  summary: "Take a member out of a room. Its posts and tasks stay.",
+  summary: "Leave a room, or take a member out of one that you manage. Its posts and tasks stay.",
   http: "DELETE /rooms/:room/members/:agent",
-  who: "admin",
+  who: "member",
   effect: "write",
+  unlisted: true,
   input: z.object({ room: Name, agent: Name }),
   output: OneRoom,
   async run(change, { room: name, agent }) {
     const room = await requireRoom(change, name);
-    if (await isRoomMember(change.db, agent, name)) {
-      await change.db.deleteFrom("room_members").where("room", "=", name).where("member", "=", agent).execute();
-      change.emit("room.left", membershipEvent(name, agent));
-    } else await requireMember(change.db, agent);
+    if (agent !== change.actor.name) checkMayManage(change, room);
+    if (await isRoomMember(change.db, agent, name)) await dismiss(change, name, agent);
+    else await requireMember(change.db, agent);
     return { room: await presentRoom(change, room) };
+  },
+});
+
+export const setRoomAccess = operation({
+  name: "set_room_access",
+  summary: "Make a room invite-only, or open it and its history to any member who joins.",
+  http: "PUT /rooms/:room/access",
+  who: "person",
+  effect: "write",
+  input: z.object({ room: Name, invite_only: z.boolean() }),
+  output: OneRoom,
+  async run(change, { room: name, invite_only }) {
+    const room = await requireRoom(change, name);
+    checkMayManage(change, room);
+    return { room: await presentRoom(change, await setInviteOnly(change, room, invite_only)) };
   },
 });
 
@@ -131,11 +106,12 @@ export const seedRoom = operation({
   http: "PUT /rooms/:name",
   who: "admin",
   effect: "write",
-  input: z.object({ name: NewName, members: z.array(Name).max(1000) }),
+  input: z.object({ name: NewName, members: z.array(Name).max(1000), invite_only: z.boolean().optional() }),
   output: OneRoom,
-  async run(change, { name, members }) {
-    const room = (await findRoom(change.db, name)) ?? (await openRoom(change, name));
-    for (const member of members) await admit(change, room, member);
+  async run(change, { name, members, invite_only }) {
+    const found = (await findRoom(change.db, name)) ?? (await openRoom(change, name));
+    for (const member of members) await admit(change, found, member);
+    const room = await setInviteOnly(change, found, invite_only ?? found.invite_only === 1);
     return { room: await presentRoom(change, room) };
   },
 });
@@ -151,13 +127,7 @@ export const listRooms = operation({
   output: z.object({ rooms: z.array(Room.extend({ unread: z.int() })), joinable: z.array(z.string()) }),
   async run(view) {
     const unread = await unreadByRoom(view);
-    const all = await view.db
-      .selectFrom("conversations")
-      .selectAll()
-      .where("room", "is not", null)
-      .$narrowType<{ room: string }>()
-      .orderBy("room")
-      .execute();
+    const all = await visibleRooms(view);
     const readable = all.filter(({ room }) => view.actor.isAdmin || unread.has(room));
     return {
       rooms: await Promise.all(

@@ -3,7 +3,7 @@ import { Body, isRoomPaused, Message, postToRoom, presentMessage, type RoomRow, 
 import { assignMentions, Mentioned, readMentions } from "#bus/tasks";
 import { Limit, Name, PageBudget, Reset, Since } from "#kernel";
 import { memberTopic, operation, resolveSince, type View } from "#runtime";
-import { admit } from "./membership.ts";
+import { admit } from "./admission.ts";
 import { markPageSeen, markSeen } from "./unread.ts";
 
 export const sendRoomMessage = operation({

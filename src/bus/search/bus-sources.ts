@@ -40,19 +40,26 @@ const messages: SearchSource = {
 
 const tasks: SearchSource = {
   kind: "task",
-  changedBy: subjectsOf("task.created", "task.updated"),
+  async changedBy(events, db) {
+    const rooms = subjectsOf("room.restricted", "room.opened")(events);
+    const inRooms =
+      rooms.length > 0 ? await db.selectFrom("tasks").select("id").where("room", "in", rooms).execute() : [];
+    return [...subjectsOf("task.created", "task.updated")(events), ...inRooms.map(({ id }) => id)];
+  },
   refsAfter: idsOf("tasks"),
   async load(db, refs) {
     const rows = await db.selectFrom("tasks").selectAll().where("id", "in", refs).orderBy("updated_at").execute();
-    return rows.map((task) => ({
-      ref: task.id,
-      title: `${codeOf(task)} ${task.title}`,
-      label: task.title,
-      body: lines(task.text, task.result, task.link),
-      audience: taskAudience(task),
-      updatedAt: task.updated_at,
-      place: { code: codeOf(task), room: task.room ?? undefined },
-    }));
+    return Promise.all(
+      rows.map(async (task) => ({
+        ref: task.id,
+        title: `${codeOf(task)} ${task.title}`,
+        label: task.title,
+        body: lines(task.text, task.result, task.link),
+        audience: await taskAudience(db, task),
+        updatedAt: task.updated_at,
+        place: { code: codeOf(task), room: task.room ?? undefined },
+      })),
+    );
   },
 };
 

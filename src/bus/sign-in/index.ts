@@ -3,7 +3,16 @@ import { changePassword, createPasswordLink, endSessions } from "./operations.ts
 import { adoptOwnerPassword } from "./passwords.ts";
 
 export { hashPassword, passwordMatches } from "./hashing.ts";
-export { choosePassword, hasPassword, NewPassword, signIn } from "./passwords.ts";
+export {
+  canAnyoneSignIn,
+  choosePassword,
+  endPasswordLinksBy,
+  forgetSignIn,
+  NewPassword,
+  ownerNeedsPassword,
+  savePassword,
+  signIn,
+} from "./passwords.ts";
 export { authenticateSession, endSession, SESSION_LIFETIME_MS, signedOutEverywhere, startSession } from "./sessions.ts";
 
 export const signInFeature = defineFeature({

@@ -63,7 +63,7 @@ export const createPasswordLink = operation({
     const token = newSecret("abl");
     await db
       .insertInto("password_links")
-      .values({ hash: sha256(token), member: name, expires_at: now + DAY })
+      .values({ hash: sha256(token), member: name, expires_at: now + DAY, created_by: change.actor.name })
       .execute();
     change.emit("password_link.created", { subject: name, audience: [ADMINS] });
     // In the fragment, so that the token reaches no proxy's log.

@@ -9,7 +9,7 @@ import { endSessionsOf, startSession } from "./sessions.ts";
 declare module "#storage" {
   interface Tables {
     passwords: { member: string; hash: string };
-    password_links: { hash: string; member: string; expires_at: number };
+    password_links: { hash: string; member: string; expires_at: number; created_by: string | null };
   }
 }
 
@@ -19,7 +19,12 @@ export const NewPassword = Password.min(8);
 export const passwordHashOf = async (db: Db, member: string) =>
   (await db.selectFrom("passwords").select("hash").where("member", "=", member).executeTakeFirst())?.hash;
 
-export const hasPassword = async (db: Db, member: string) => (await passwordHashOf(db, member)) !== undefined;
+/** An owner who was removed has no password either, and is not to get one. */
+export const ownerNeedsPassword = async ({ db, settings: { OWNER_NAME } }: Services) =>
+  !(await passwordHashOf(db, OWNER_NAME)) && (await findMember(db, OWNER_NAME))?.revoked_at === null;
+
+export const canAnyoneSignIn = async (db: Db) =>
+  (await db.selectFrom("passwords").select("member").limit(1).execute()).length > 0;
 
 /** Ends every cookie and link that the old password stood behind. */
 export async function savePassword(change: Change, member: string, hash: string): Promise<void> {
@@ -34,6 +39,17 @@ export async function savePassword(change: Change, member: string, hash: string)
   change.emit("password.changed", { subject: member, audience: [memberTopic(member)] });
 }
 
+/** Leaves a person no way in. */
+export async function forgetSignIn(change: Change, member: string): Promise<void> {
+  await change.db.deleteFrom("passwords").where("member", "=", member).execute();
+  await change.db.deleteFrom("password_links").where("member", "=", member).execute();
+  await endSessionsOf(change, member);
+}
+
+export async function endPasswordLinksBy({ db }: Change, maker: string): Promise<void> {
+  await db.deleteFrom("password_links").where("created_by", "=", maker).execute();
+}
+
 export function checkPasswordIsTheirs({ settings }: View, member: string): void {
   if (member === settings.OWNER_NAME && settings.OWNER_PASSWORD !== undefined) {
     throw conflict("The owner's password comes from the OWNER_PASSWORD setting. Change it there and restart.");
@@ -42,7 +58,7 @@ export function checkPasswordIsTheirs({ settings }: View, member: string): void 
 
 export async function adoptOwnerPassword({ db, settings, write }: Services): Promise<void> {
   const { OWNER_NAME, OWNER_PASSWORD } = settings;
-  if (OWNER_PASSWORD === undefined) return;
+  if (OWNER_PASSWORD === undefined || (await findMember(db, OWNER_NAME))?.revoked_at !== null) return;
   const stored = await passwordHashOf(db, OWNER_NAME);
   if (stored && (await passwordMatches(OWNER_PASSWORD, stored))) return;
   const hash = await hashPassword(OWNER_PASSWORD);
@@ -78,7 +94,10 @@ export async function choosePassword(services: Services, input: unknown) {
   async function holder({ db, now }: View) {
     const links = db.selectFrom("password_links").select("member").where("hash", "=", sha256(token));
     const link = await links.where("expires_at", ">", now).executeTakeFirst();
-    if (!link) throw unauthorized("This link was used or has expired. `agent-bus password-link` prints a new one.");
+    if (!link)
+      throw unauthorized(
+        "This link was used or has expired. An administrator can make a new one, and so can `agent-bus password-link`.",
+      );
     return link.member;
   }
 

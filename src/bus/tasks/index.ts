@@ -13,6 +13,7 @@ export {
   taskChanging,
 } from "./lifecycle.ts";
 export { assignMentions, Mentioned, readMentions } from "./mentions.ts";
+export { reclaimFromOutsiders } from "./outsiders.ts";
 export { abridge, codeOf, presentTask, presentTasks, Task, TaskStatus } from "./schema.ts";
 export { noteMailing, postStatusNote } from "./status-note.ts";
 export {

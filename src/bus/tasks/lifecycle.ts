@@ -1,7 +1,8 @@
-import { sendDirect } from "#bus/conversations";
+import { isInviteOnly, isShutOut, sendDirect } from "#bus/conversations";
 import { findMember } from "#bus/members";
 import { newId } from "#kernel";
 import { ADMINS, type Change, hook, memberTopic, roomTopic, serverState } from "#runtime";
+import type { Db } from "#storage";
 import { codeOf } from "./schema.ts";
 import { type AlertReason, blockersOf, dependentsOf, type TaskRow } from "./store.ts";
 
@@ -35,16 +36,17 @@ export async function nextTaskNumber({ db }: Change): Promise<number> {
 }
 
 /** The topics of those who may see it. */
-export function taskAudience(task: TaskRow): string[] {
+export async function taskAudience(db: Db, task: TaskRow): Promise<string[]> {
+  if (task.room && (await isInviteOnly(db, task.room))) return [roomTopic(task.room), ADMINS];
   const audience = [memberTopic(task.creator), ADMINS];
   if (task.assignee) audience.push(memberTopic(task.assignee));
   if (task.room) audience.push(roomTopic(task.room));
   return audience;
 }
 
-function taskEvent(task: TaskRow) {
+async function taskEvent(db: Db, task: TaskRow) {
   const data = { code: codeOf(task), status: task.status, assignee: task.assignee, room: task.room };
-  return { subject: task.id, audience: taskAudience(task), data };
+  return { subject: task.id, audience: await taskAudience(db, task), data };
 }
 
 type NewTask = Pick<TaskRow, "title" | "assignee" | "room"> &
@@ -81,8 +83,9 @@ export async function createTask(change: Change, { blockerIds = [], ...draft }: 
 }
 
 /** Applies a change that has been allowed, and tells those whom it concerns. */
-export async function saveTask(change: Change, before: TaskRow, patch: TaskPatch): Promise<TaskRow> {
+export async function saveTask(change: Change, before: TaskRow, allowed: TaskPatch): Promise<TaskRow> {
   const { db, now } = change;
+  const patch = (await reopensForOutsider(db, before, allowed)) ? { ...allowed, assignee: null } : allowed;
   const former = patch.assignee === undefined || patch.assignee === before.assignee ? null : before.assignee;
   const task = await db
     .updateTable("tasks")
@@ -111,6 +114,14 @@ export async function saveTask(change: Change, before: TaskRow, patch: TaskPatch
   return task;
 }
 
+/** Whoever finished it may since have left its invite-only room, and then does not get it back. */
+const reopensForOutsider = async (db: Db, { status, assignee, room }: TaskRow, patch: TaskPatch) =>
+  status === "done" &&
+  (patch.status ?? status) !== "done" &&
+  patch.assignee === undefined &&
+  assignee !== null &&
+  isShutOut(db, assignee, room);
+
 function withFormer({ former_assignees }: TaskRow, name: string): string {
   const others = former_assignees?.split(",").filter((earlier) => earlier !== name) ?? [];
   return [...others, name].join();
@@ -119,9 +130,10 @@ function withFormer({ former_assignees }: TaskRow, name: string): string {
 const dropAlert = ({ db }: Change, task: TaskRow, member: string) =>
   db.deleteFrom("task_alerts").where("member", "=", member).where("task_id", "=", task.id).execute();
 
-/** Tells a member that a task is no longer theirs. Outside a room they can no longer see it, in an old alert either. */
+/** Tells a member that a task is no longer theirs. If they can no longer see it, an old alert must not show it either. */
 async function dismiss(change: Change, task: TaskRow, member: string, seq: number) {
-  if (task.room !== null || member === task.creator) return alert(change, task, member, "unassigned", seq);
+  const stillSees = task.room === null ? member === task.creator : !(await isShutOut(change.db, member, task.room));
+  if (stillSees) return alert(change, task, member, "unassigned", seq);
   await dropAlert(change, task, member);
   const to = member === change.actor.name ? undefined : await findMember(change.db, member);
   const text = `${codeOf(task)} is no longer yours. Stop work on it.`;
@@ -130,12 +142,12 @@ async function dismiss(change: Change, task: TaskRow, member: string, seq: numbe
 
 /** Tells a task's assignee that something around it changed, though the task itself did not. */
 export async function alertTask(change: Change, task: TaskRow, reason: AlertReason): Promise<void> {
-  const seq = change.emit(`task.${reason}`, taskEvent(task));
+  const seq = change.emit(`task.${reason}`, await taskEvent(change.db, task));
   await alert(change, task, task.assignee, reason, seq);
 }
 
 async function record({ db, actor, now, emit }: Change, type: string, task: TaskRow, alert: AlertReason) {
-  const seq = emit(type, taskEvent(task));
+  const seq = emit(type, await taskEvent(db, task));
   const { id: task_id, status, assignee } = task;
   await db
     .insertInto("task_history")
@@ -145,7 +157,7 @@ async function record({ db, actor, now, emit }: Change, type: string, task: Task
 }
 
 async function alert(change: Change, task: TaskRow, member: string | null, reason: AlertReason, seq: number) {
-  if (member === null || member === change.actor.name) return;
+  if (member === null || member === change.actor.name || (await isShutOut(change.db, member, task.room))) return;
   const wake = reason === "updated" || reason === "unassigned" ? {} : { wake_seq: seq, wake_reason: reason };
   await change.db
     .insertInto("task_alerts")

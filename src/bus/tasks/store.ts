@@ -61,15 +61,18 @@ declare module "#storage" {
   }
 }
 
-/** A task is open to its assignee, its creator, its room and administrators. */
+/** A task is open to its assignee, its creator, its room and administrators; in an invite-only room, to the last two. */
 export async function visibleTasks({ db, actor }: View) {
   const all = db.selectFrom("tasks").selectAll("tasks");
   const rooms = actor.isAdmin ? [] : await roomsOf(db, actor.name);
+  const inviteOnly = db.selectFrom("conversations").select("room").where("invite_only", "=", 1);
   const query = all.$if(!actor.isAdmin, (tasks) =>
     tasks.where((task) =>
       task.or([
-        task("assignee", "=", actor.name),
-        task("creator", "=", actor.name),
+        task.and([
+          task.or([task("assignee", "=", actor.name), task("creator", "=", actor.name)]),
+          task.or([task("room", "is", null), task("room", "not in", inviteOnly)]),
+        ]),
         ...(rooms.length > 0 ? [task("room", "in", rooms)] : []),
       ]),
     ),

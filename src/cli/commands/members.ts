@@ -45,7 +45,8 @@ export function addMemberCommands(program: Command): void {
     .command("ensure-owner")
     .description("create the person named by OWNER_NAME, if need be")
     .action(async (_options, command) => {
-      const { name, id } = await withCaller(command, (call) => call("ensure_owner", {}));
+      const { name, id, removed } = await withCaller(command, (call) => call("ensure_owner", {}));
+      if (removed) throw new Error(`${name} was removed. Set OWNER_NAME to another name.`);
       print(command, { name, id }, () => `The owner is ${name}.`);
     });
 
@@ -68,8 +69,10 @@ export function addMemberCommands(program: Command): void {
     .description("make sure that a room exists and holds these members")
     .requiredOption("--name <room>")
     .requiredOption("--members <a,b>", "names, separated by commas", commaList)
-    .action(async (options, command) => {
-      const { room } = await withCaller(command, (call) => call("seed_room", options));
+    .option("--invite-only", "hide it from those who are not in it")
+    .option("--no-invite-only", "let any member join it")
+    .action(async ({ inviteOnly, ...options }, command) => {
+      const { room } = await withCaller(command, (call) => call("seed_room", { ...options, invite_only: inviteOnly }));
       print(command, room, () => `#${room.name}: ${room.members.join(", ")}`);
     });
 

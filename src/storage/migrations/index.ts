@@ -5,6 +5,7 @@ import { files } from "./files.ts";
 import { grants } from "./grants.ts";
 import { items } from "./items.ts";
 import type { Migration } from "./migration.ts";
+import { people } from "./people.ts";
 import { reviews } from "./reviews.ts";
 import { runtime } from "./runtime.ts";
 import { todos } from "./todos.ts";
@@ -22,4 +23,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   "008-files": files,
   "009-artifacts": artifacts,
   "010-todos": todos,
+  "011-people": people,
 };

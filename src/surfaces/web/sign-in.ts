@@ -1,4 +1,5 @@
-import { choosePassword, endSession, hasPassword, signIn } from "#bus/sign-in";
+import { checkInvite, join } from "#bus/people";
+import { canAnyoneSignIn, choosePassword, endSession, signIn } from "#bus/sign-in";
 import type { Services } from "#runtime";
 import { headSeq } from "#storage";
 import { clientAddress, type Http, type HttpContext, readJson } from "#surfaces/http";
@@ -21,7 +22,7 @@ export function mountSignIn(http: Http, services: Services): void {
       // The page listens from here, so nothing can fall between its first reads and its event stream.
       cursor: person && (await headSeq(db)),
       public_url: settings.PUBLIC_URL,
-      needs_setup: !(await hasPassword(db, settings.OWNER_NAME)),
+      needs_setup: !(await canAnyoneSignIn(db)),
     });
   });
 
@@ -30,6 +31,17 @@ export function mountSignIn(http: Http, services: Services): void {
   );
 
   http.post("/chat/api/setup", async (c) => welcome(c, await choosePassword(services, (await readJson(c)) ?? {})));
+
+  // The page gets the token in its fragment, which later requests do not carry.
+  http.get("/join/:token", (c) => c.redirect(`/chat/join#${encodeURIComponent(c.req.param("token"))}`));
+
+  http.post("/chat/api/join/check", async (c) =>
+    c.json(await checkInvite(services, (await readJson(c)) ?? {}, clientAddress(c, settings))),
+  );
+
+  http.post("/chat/api/join", async (c) =>
+    welcome(c, await join(services, (await readJson(c)) ?? {}, clientAddress(c, settings))),
+  );
 
   http.post("/chat/api/logout", async (c) => {
     const token = sessionToken(c, settings);
