@@ -20,6 +20,8 @@ export interface ItemPatch<Data> {
   visibility?: Visibility | undefined;
   /** The text was fetched or extracted, so it is untrusted even for its owner. */
   isFromOutside?: boolean;
+  /** Content that is kept outside the item, such as a table's rows, has changed. */
+  isChangedElsewhere?: boolean;
 }
 
 type Draft<Data> = Omit<ItemPatch<Data>, "data"> & Omit<Content<Data>, "body"> & { owner?: string };
@@ -58,7 +60,8 @@ export function saveItem<Data>(
   const { title = before.title, body = before.body, visibility = before.visibility } = patch;
   const given = Object.entries(patch.data ?? {}).filter(([, value]) => value !== undefined);
   const data = { ...before.data, ...Object.fromEntries(given) };
-  const isRewritten = title !== before.title || body !== before.body || !isDeepStrictEqual(data, before.data);
+  const isRewritten =
+    patch.isChangedElsewhere || title !== before.title || body !== before.body || !isDeepStrictEqual(data, before.data);
   const has_others_text = isRewritten && bringsOthersText(change, before.owner, patch) ? 1 : before.has_others_text;
   return store(change, kind, "updated", { ...before, title, body, data, visibility, has_others_text }, before);
 }
