@@ -33,12 +33,13 @@ import { links } from "#workspace/links";
 import { memories } from "#workspace/memory";
 import { models } from "#workspace/models";
 import { preferences } from "#workspace/preferences";
+import { tables } from "#workspace/tables";
 import { terms } from "#workspace/terms";
 import { todos } from "#workspace/todos";
 import { toolRuns } from "#workspace/tool-runs";
 
 /** Each brings its kinds of item, which then share one rule of access, one trash and one search. */
-const ITEM_FEATURES = [artifacts, links, files, memories, terms, todos] as const;
+const ITEM_FEATURES = [artifacts, links, files, memories, tables, terms, todos] as const;
 export const KINDS = [collection, ...ITEM_FEATURES.flatMap((feature): readonly Kind[] => feature.kinds)];
 
 /** The order is that of the gates, the reactions and the tool list. */

@@ -7,4 +7,5 @@ export { headSeq, seqAtTime } from "./sequence.ts";
 export { openStorage, type Storage } from "./storage.ts";
 export * from "./text-search.ts";
 export { type Upgrade, upgradeAt } from "./upgrade.ts";
+export * from "./user-tables.ts";
 export type { Transaction } from "./write-queue.ts";

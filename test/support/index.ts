@@ -9,4 +9,5 @@ export * from "./oauth.ts";
 export * from "./pdf.ts";
 export * from "./resources.ts";
 export * from "./scale.ts";
+export * from "./tables.ts";
 export * from "./wakers.ts";

@@ -1,0 +1,47 @@
+import { invalid, preview, tooLong } from "#kernel";
+import type { StoredRow, StoredValue } from "#storage";
+import { EXPECTED, isText, MAX_CELL_CHARS, ROW_ID, readerFor, readNumber } from "#workspace/cells";
+import type { Column } from "./kind.ts";
+import type { Cells } from "./schema.ts";
+
+/** Text for a column of another type. One value is no evidence of a convention, so what has two readings is refused. */
+function readTyped({ type }: Column, text: string, timeZone: string, refuse: (why: string) => never) {
+  const one = readerFor(type, { decimal: "point", dateOrder: "day_first", timeZone })(text);
+  // JSON's own spelling of a number has one meaning.
+  const isPlain = /^-?\d+\.\d+$/.test(text) && readNumber(text, "point") !== undefined;
+  const other = isPlain ? one : readerFor(type, { decimal: "comma", dateOrder: "month_first", timeZone })(text);
+  const isNumeric = type === "number" || type === "integer";
+  if (one !== undefined && other !== undefined && one !== other) {
+    refuse(`could be ${one} or ${other}. Write it ${isNumeric ? "as one of those" : "with the year first"}`);
+  }
+  return one ?? other;
+}
+
+/** What is stored for a value that a caller sent. Null and empty text both empty a cell. `place` starts an error. */
+export function toStored(column: Column, value: unknown, timeZone: string, place = ""): StoredValue {
+  if (value === null || value === undefined || value === "") return null;
+  const { name, type } = column;
+  const text = typeof value === "string" && type !== "json" ? value : JSON.stringify(value);
+  const where = `${place}${place ? ", column" : "Column"} ${JSON.stringify(name)}`;
+  function refuse(why: string): never {
+    throw invalid(`${where}: ${JSON.stringify(preview(text, 60))} ${why}.`);
+  }
+
+  if (text.length > MAX_CELL_CHARS) throw tooLong(`${where}: a cell holds at most ${MAX_CELL_CHARS} characters.`);
+  if (type === "json" || (isText(type) && typeof value !== "object")) return text;
+  if (type === "number" && typeof value === "number" && Number.isFinite(value)) return value;
+  if (text.trim() === "") return null;
+  const stored = typeof value === "object" ? undefined : readTyped(column, text.trim(), timeZone, refuse);
+  return stored ?? refuse(`is not ${EXPECTED[type]}`);
+}
+
+function fromStored({ type }: Column, stored: StoredValue = null): unknown {
+  if (stored === null) return null;
+  if (type === "boolean") return stored === 1;
+  return type === "json" ? JSON.parse(String(stored)) : stored;
+}
+
+export const presentRow = (columns: readonly Column[], row: StoredRow): Cells & { _id: number } => ({
+  [ROW_ID]: row.id,
+  ...Object.fromEntries(columns.map((column) => [column.name, fromStored(column, row[column.key])])),
+});
