@@ -1,3 +1,4 @@
+import { apiGuide } from "./api-guide/index.ts";
 import { activity } from "./bus/activity/index.ts";
 import { board } from "./bus/board/index.ts";
 import { conversations } from "./bus/conversations/index.ts";
@@ -22,6 +23,7 @@ import { memories } from "./memory/index.ts";
 import { models } from "./models/index.ts";
 import { settings } from "./settings/index.ts";
 import { terms } from "./terms/index.ts";
+import { todos } from "./todos/index.ts";
 
 /** The order is that of the navigation and of the panels. */
 const features: Feature[] = [
@@ -40,10 +42,12 @@ const features: Feature[] = [
   members,
   wakers,
   oversight,
+  todos,
   files,
   terms,
   collections,
   memories,
+  apiGuide,
   models,
   search,
   settings,

@@ -17,6 +17,11 @@ export const TaskFacts = ({ task }: { task: Task }) => (
         Unplanned
       </span>
     )}
+    {task.todo_id && (
+      <Link to={`/todos/${task.todo_id}`} className="hover:text-ink hover:underline">
+        From a to-do
+      </Link>
+    )}
     {task.waiting_on.length > 0 && <span>waits on {task.waiting_on.join(", ")}</span>}
     {task.lease_ends_at ? (
       <span>

@@ -1,0 +1,33 @@
+import { CalendarDays, Users } from "lucide-react";
+import { Avatar } from "../ui/avatar.tsx";
+import { Badge, type Tone } from "../ui/badge.tsx";
+import type { Todo } from "./arranging.ts";
+import { nameOfDay } from "./days.ts";
+import { useDesk } from "./desk.ts";
+
+function Due({ day, isDone }: { day: string; isDone: boolean }) {
+  const { today } = useDesk();
+  const tone: Tone = isDone || day > today ? "plain" : day === today ? "warn" : "bad";
+  return (
+    <Badge icon={CalendarDays} tone={tone}>
+      <span className="sr-only">{tone === "bad" ? "Overdue since" : "Due"}</span>
+      {nameOfDay(day, today)}
+    </Badge>
+  );
+}
+
+export const TodoFacts = ({ todo: { due_date, done, assignee, task, collections, visibility } }: { todo: Todo }) => (
+  <span className="flex min-w-0 flex-wrap items-center gap-x-2 gap-y-1 text-xs text-muted empty:hidden">
+    {due_date && <Due day={due_date} isDone={done} />}
+    {assignee && (
+      <span className="flex min-w-0 items-center gap-1">
+        <Avatar name={assignee} size="tiny" />
+        <span className="truncate">
+          {assignee} · {task?.code}
+        </span>
+      </span>
+    )}
+    {collections.length > 0 && <span className="max-w-40 truncate">{collections.join(", ")}</span>}
+    {visibility === "workspace" && <Users role="img" aria-label="Shared with the workspace" className="size-3.5" />}
+  </span>
+);
