@@ -7,7 +7,7 @@ import { mountFileLinks } from "#surfaces/files";
 import { errorResponse, type Http, limitBodies, ownHostOnly, requireBearer } from "#surfaces/http";
 import { mountMcp } from "#surfaces/mcp";
 import { bearerAuthentication, mountOAuth } from "#surfaces/oauth";
-import { describeApi, mountOperations } from "#surfaces/rest";
+import { describeApi, mountForScripts, mountOperations } from "#surfaces/rest";
 import { mountUpkeep } from "#surfaces/upkeep";
 import { mountWeb } from "#surfaces/web";
 
@@ -23,6 +23,7 @@ export function createHttp(runtime: Runtime): Http {
   http.use(ownHostOnly(services.settings), limitBodies);
   mountMcp(http, runtime, authenticate);
   http.get("/api/openapi.json", (c) => c.json(describeApi(dispatcher.operations, services.settings)));
+  mountForScripts(http, runtime, "/api");
   mountOperations(http, runtime, {
     prefix: "/api",
     surface: "rest",

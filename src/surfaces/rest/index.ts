@@ -1,2 +1,3 @@
 export { describeApi } from "./openapi.ts";
 export { argumentsOf, mountOperations } from "./routes.ts";
+export { mountForScripts } from "./scripts.ts";
