@@ -28,7 +28,7 @@ import { blobs } from "#workspace/blobs";
 import { collections } from "#workspace/collections";
 import { documents, passageSource } from "#workspace/documents";
 import { files } from "#workspace/files";
-import { collection, items, type Kind, searchSourceOf } from "#workspace/items";
+import { collection, items, type Kind, searchSourceOf, titlesOver } from "#workspace/items";
 import { links } from "#workspace/links";
 import { memories } from "#workspace/memory";
 import { models } from "#workspace/models";
@@ -63,7 +63,7 @@ const createFeatures = (finder = search(...KINDS.map(searchSourceOf), passageSou
     reservations,
     board,
     finder,
-    activity,
+    activity(titlesOver(KINDS)),
     wakers(notificationWakers),
     notifications,
     upkeep,

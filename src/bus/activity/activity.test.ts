@@ -44,3 +44,30 @@ test("activity comes newest first, without a reader's own bookkeeping", async ()
     { type: "room.posted", data: { room: "general" } },
   ]);
 });
+
+test("activity narrows to an area or a member, and reads on past what is not wanted", async () => {
+  const { codex, claude, owner, app } = await startBus({ toolsets: ["bus", "workspace"] });
+  await codex.call("run_tool", { tool: "create_todo", input: { title: "Pay" } });
+  await claude.call("set_status", { status: "busy" });
+  await app.services.write(SERVER, async ({ emit }) => {
+    for (let count = 0; count < 600; count++) emit("room.read", { subject: "general", audience: [] });
+  });
+  const listed = async (filter) => typesOf(await owner.call("list_activity", filter));
+  expect(await listed({ area: "items" })).toEqual(["todo.created"]);
+  expect(await listed({ area: "tools" })).toEqual(["tool.run"]);
+  expect(await listed({ actor: "@Codex" })).toEqual(["tool.run", "todo.created"]);
+  expect(await listed({ area: "bus", actor: "claude" })).toEqual(["member.status_set"]);
+});
+
+test("activity names an item by its present title, for as long as the reader may see it", async () => {
+  const { codex, claude } = await startBus({ toolsets: ["bus", "workspace"] });
+  const { id } = await codex.call("create_todo", { title: "Pay", visibility: "workspace" });
+  await claude.call("update_todo", { id, title: "Pay the rent" });
+  const latest = async (client) => (await client.call("list_activity", { area: "items" })).events[0];
+  expect(await latest(claude)).toMatchObject({ title: "Pay the rent", untrusted: true });
+
+  await codex.call("delete_todo", { id });
+  expect(await latest(codex)).toMatchObject({ type: "todo.archived", title: "Pay the rent" });
+  expect(await latest(claude)).toMatchObject({ type: "todo.updated" });
+  expect(await latest(claude)).not.toHaveProperty("title");
+});

@@ -1,7 +1,9 @@
 import { defineFeature } from "#runtime";
-import { listActivity, listChanges } from "./operations.ts";
+import { listChanges } from "./changes.ts";
+import { type ItemTitles, listActivity } from "./feed.ts";
 
-export { changesSince, listChanges } from "./operations.ts";
+export { changesSince, listChanges } from "./changes.ts";
+export type { ItemTitles } from "./feed.ts";
 export { topicsOf } from "./topics.ts";
 
-export const activity = defineFeature({ operations: [listChanges, listActivity] });
+export const activity = (titlesOf: ItemTitles) => defineFeature({ operations: [listChanges, listActivity(titlesOf)] });

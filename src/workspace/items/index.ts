@@ -24,6 +24,7 @@ export {
 } from "./schema.ts";
 export { searchSourceOf } from "./searching.ts";
 export { findItem, fold, type Item, LISTED_COLUMNS, type Listed, withData } from "./store.ts";
+export { titlesOver } from "./titles.ts";
 export { deletion, restoration } from "./trash.ts";
 
 export const items = (kinds: readonly Kind[]) => defineFeature({ operations: operationsOver(kinds) });

@@ -1,3 +1,4 @@
+import type { Input } from "../../api/client.ts";
 import { useList } from "../../api/operations.ts";
 import type { BusEvent, Telling } from "../../feature.ts";
 import { registered } from "../../features.ts";
@@ -5,10 +6,10 @@ import { Avatar, MemberName } from "../../ui/avatar.tsx";
 import { CoverLink, List } from "../../ui/list.tsx";
 import { Time } from "../../ui/time.tsx";
 
-export const useActivity = () =>
+export const useActivity = (filter: Pick<Input<"GET /activity">, "area" | "actor"> = {}) =>
   useList(
     "GET /activity",
-    { limit: 100 },
+    { ...filter, limit: 100 },
     {
       rows: (page) => page.events.filter(({ type }) => registered("activity", type) !== null),
       next: (page) => page.more && { before: page.cursor },
@@ -27,7 +28,8 @@ function linesOf(events: BusEvent[]) {
   for (const event of events) {
     const told = (registered("activity", event.type) ?? plainly)(event);
     const last = lines.at(-1);
-    if (last?.event.actor === event.actor && last.says === told.says && last.to === told.to) last.times += 1;
+    const isAlike = last?.event.actor === event.actor && last.event.title === event.title;
+    if (isAlike && last.says === told.says && last.to === told.to) last.times += 1;
     else lines.push({ ...told, event, times: 1 });
   }
   return lines;
@@ -40,8 +42,13 @@ export const Events = ({ events, limit }: { events: BusEvent[]; limit?: number }
       .map(({ event, says, to, times }) => (
         <li key={event.seq} className="relative flex items-center gap-3 px-4 py-2.5 has-[a]:hover:bg-wash/50">
           <Avatar name={event.actor} size="tiny" />
-          <p className="min-w-0 flex-1">
+          <p className="line-clamp-2 min-w-0 flex-1">
             <MemberName name={event.actor} /> {to ? <CoverLink to={to}>{says}</CoverLink> : says}
+            {event.title && (
+              <>
+                : <span className="font-medium">{event.title}</span>
+              </>
+            )}
             {times > 1 && <span className="text-muted"> ({times} times)</span>}
           </p>
           <span className="text-xs text-muted tabular-nums">
