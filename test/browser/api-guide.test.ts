@@ -2,7 +2,16 @@ import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { startBus } from "#test";
-import { accessibilityProblems, browserSuite, button, DESKTOP, openPage, PHONE, shows } from "../support/browser.ts";
+import {
+  accessibilityProblems,
+  browserSuite,
+  button,
+  DESKTOP,
+  isGone,
+  openPage,
+  PHONE,
+  shows,
+} from "../support/browser.ts";
 import { findProgram, suiteNeeding } from "../support/needs.ts";
 
 const commandsOn = (page) => page.getByRole("figure", { name: "the command" }).locator("pre").allTextContents();
@@ -28,13 +37,16 @@ browserSuite("the API page", () => {
       }
       expect(answers).toHaveLength(16);
       expect(answers.filter((answer) => !answer.includes('"unanswered"'))).toEqual(["Backups run at night.\n"]);
-      expect(JSON.parse(answers.at(-1)).result.title).toBe("Finish Release notes");
+      expect(JSON.parse(answers.at(-1)).result.title).toBe("Finish Chain example");
       const saved = JSON.parse(await paste(withoutKey, { AGENT_BUS_KEY: key }));
       expect(saved).toMatchObject({ owner: "owner", content: "Don't restart both servers at once." });
 
       await page.goto("/chat/activity");
       await shows(page, "ran create_todo");
-      await shows(page, "added a to-do");
+      await shows(page, "added a to-do: Finish Chain example");
+      await choose(page, "Tool runs");
+      await isGone(page.getByText("added a to-do").first());
+      await shows(page, "ran search");
       expect(page.errors).toEqual([]);
     });
   });

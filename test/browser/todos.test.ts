@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
-import { DAY, HOUR, isoTime } from "#kernel";
+import { DAY, HOUR, isoTime, SERVER, TOOLSETS } from "#kernel";
 import { startBus, until } from "#test";
+import { enrol } from "../../src/bus/members/enrolment.ts";
 import {
   accessibilityProblems,
   browserSuite,
@@ -55,7 +56,7 @@ async function dragByKeyboard(page, row, key, target) {
   await page.keyboard.press("ArrowRight");
   await page.keyboard.press("Enter");
   await until(focused);
-  for (let presses = 0; presses < 10 && !(await focused())?.includes(target); presses++) await page.keyboard.press(key);
+  for (let presses = 0; presses < 15 && !(await focused())?.includes(target); presses++) await page.keyboard.press(key);
   await page.keyboard.press("Enter");
 }
 
@@ -100,6 +101,32 @@ browserSuite("to-dos", () => {
     expect(page.errors).toEqual([]);
   });
 
+  test("two people see each other's changes, marked as news, and a card's menu assigns by keyboard", async () => {
+    const bus = await withTodos(() => [{ title: "shared", visibility: "workspace" }, { title: "private" }]);
+    await bus.app.services.write(SERVER, (change) =>
+      enrol(change, { name: "pat", type: "person", toolsets: TOOLSETS }),
+    );
+    const mine = await openPage(bus, "/chat/todos?view=board");
+    const theirs = await openPage(bus, "/chat/todos?view=board", { as: await bus.signIn("pat") });
+    await entry(theirs, "shared").waitFor();
+    expect(await entry(theirs, "private").count()).toBe(0);
+
+    await entry(mine, "shared").waitFor();
+    const news = (page) => page.locator("[data-changed]");
+    const marked = news(entry(pile(mine, "Blocked"), "shared")).waitFor({ state: "attached" });
+    await Promise.all([marked, drag(theirs, entry(theirs, "shared"), pile(theirs, "Blocked"))]);
+    expect(await news(theirs).count()).toBe(0);
+
+    await button(mine, "Move shared").press("Enter");
+    await mine.getByRole("menuitem", { name: "Assign to" }).press("ArrowRight");
+    await mine.getByRole("menuitem", { name: "codex" }).press("Enter");
+    await shows(entry(theirs, "shared"), "codex · AB-101");
+    expect((await bus.codex.call("list_my_tasks")).tasks).toMatchObject([{ title: "shared", status: "blocked" }]);
+    await bus.owner.call("update_todo", { id: "shared", visibility: "private" });
+    await isGone(entry(theirs, "shared"));
+    expect([mine.errors, theirs.errors]).toEqual([[], []]);
+  });
+
   test("time and the calendar reschedule by drag, in the workspace's days and never into the past", async () => {
     const bus = await withTodos((day) => [{ title: "a" }, { title: "b", due_date: day(-1) }]);
     const page = await openPage(bus, "/chat/todos?view=time", { timezoneId: "Pacific/Kiritimati" });
@@ -110,10 +137,10 @@ browserSuite("to-dos", () => {
     await view(page, "Calendar");
     await drag(page, entry(pile(page, "No date"), "a"), dayPile(page, bus.day(3)));
     await bus.becomes("due_date", [bus.day(3), bus.day(0)]);
-    await dragByKeyboard(page, entry(page, "b"), "Tab", ` 12, `);
-    await bus.becomes("due_date", [bus.day(3), bus.day(2)]);
+    await dragByKeyboard(page, entry(page, "b"), "Tab", " 18, ");
+    await bus.becomes("due_date", [bus.day(3), bus.day(8)]);
     await drag(page, entry(page, "a"), pile(page, "No date"));
-    await bus.becomes("due_date", [null, bus.day(2)]);
+    await bus.becomes("due_date", [null, bus.day(8)]);
   });
 
   test("focus offers one to-do at a time, the most pressing first", async () => {
@@ -122,12 +149,14 @@ browserSuite("to-dos", () => {
       { title: "b", status: "blocked" },
       { title: "c", due_date: day(-2) },
     ]);
-    const page = await openPage(bus, "/chat/todos?view=focus");
+    const page = await openPage(bus, "/chat/todos");
+    await view(page, "Focus");
     const offers = (name) => page.getByRole("heading", { name, exact: true }).waitFor();
     await offers("c");
-    await button(page, "Tomorrow").click();
+    await page.keyboard.press("3");
     await offers("b");
-    await page.keyboard.press("4");
+    await page.getByLabel("Add a to-do").press("1");
+    await button(page, "Skip").click();
     await offers("a");
     await page.keyboard.press("1");
     await offers("That was the last one");

@@ -11,6 +11,7 @@ interface Topic {
   examples: (Request & { does: string })[];
 }
 
+// Their titles are ones that no real item has, since an example shares or deletes what it names.
 export const TOPICS: [Topic, ...Topic[]] = [
   {
     id: "artifacts",
@@ -22,16 +23,16 @@ export const TOPICS: [Topic, ...Topic[]] = [
         does: "Save a document in a collection",
         method: "POST",
         path: "/artifacts",
-        body: { title: "Runbook", content: "Don't restart both servers at once.", collection: "Ops" },
+        body: { title: "API example", content: "Don't restart both servers at once.", collection: "Examples" },
       },
-      { does: "List a collection's artifacts", path: "/artifacts?collection=Ops&include=content" },
+      { does: "List a collection's artifacts", path: "/artifacts?collection=Examples&include=content" },
       {
         does: "Share one with the workspace",
         method: "PATCH",
-        path: "/artifacts/Runbook",
+        path: "/artifacts/API%20example",
         body: { visibility: "workspace" },
       },
-      { does: "Move one to the trash", method: "DELETE", path: "/artifacts/Runbook" },
+      { does: "Move one to the trash", method: "DELETE", path: "/artifacts/API%20example" },
     ],
   },
   {
@@ -44,11 +45,11 @@ export const TOPICS: [Topic, ...Topic[]] = [
         does: "Add a to-do",
         method: "POST",
         path: "/todos",
-        body: { title: "Renew the domain", status: "next", collection: "Ops" },
+        body: { title: "API example", status: "next", collection: "Examples" },
       },
       { does: "List what is open, by due date", path: "/todos?status=open&sort=due" },
-      { does: "Tick one off", method: "PATCH", path: "/todos/Renew%20the%20domain", body: { done: true } },
-      { does: "Move one to the trash", method: "DELETE", path: "/todos/Renew%20the%20domain" },
+      { does: "Tick one off", method: "PATCH", path: "/todos/API%20example", body: { done: true } },
+      { does: "Move one to the trash", method: "DELETE", path: "/todos/API%20example" },
     ],
   },
   {
@@ -61,17 +62,17 @@ export const TOPICS: [Topic, ...Topic[]] = [
         does: "Upload a file",
         method: "POST",
         path: "/files",
-        file: { name: "notes.txt", text: "Backups run at night." },
+        file: { name: "api-example.txt", text: "Backups run at night." },
       },
-      { does: "List files", path: "/files?q=notes" },
-      { does: "Download one", path: "/files/notes.txt/content" },
+      { does: "List files", path: "/files?q=example" },
+      { does: "Download one", path: "/files/api-example.txt/content" },
       {
         does: "Get a link that lasts an hour",
         method: "POST",
         path: "/files/share",
-        body: { ids: ["notes.txt"], lasts: "hour" },
+        body: { ids: ["api-example.txt"], lasts: "hour" },
       },
-      { does: "Move one to the trash", method: "DELETE", path: "/files/notes.txt" },
+      { does: "Move one to the trash", method: "DELETE", path: "/files/api-example.txt" },
     ],
   },
   {
@@ -90,7 +91,7 @@ export const TOPICS: [Topic, ...Topic[]] = [
         headers: { "Idempotency-Key": "first-chain" },
         body: {
           steps: [
-            { tool: "create_artifact", input: { title: "Release notes", content: "To be written." } },
+            { tool: "create_artifact", input: { title: "Chain example", content: "To be written." } },
             { tool: "create_todo", input: { title: "Finish {{prev.title}}", notes: "It is {{prev.id}}." } },
           ],
         },

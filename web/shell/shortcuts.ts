@@ -1,11 +1,9 @@
 import { useNavigate } from "@tanstack/react-router";
 import { type Dispatch, type SetStateAction, useEffect } from "react";
 import { all } from "../features.ts";
+import { isTyping } from "../ui/keys.ts";
 
 const CHORD_MS = 1500;
-
-const isTyping = ({ target }: KeyboardEvent) =>
-  target instanceof Element && target.closest("input, textarea, select, [role=dialog]") !== null;
 
 /** Ctrl+K or ⌘K toggles the palette and `/` opens it. `g`, then a destination's key, goes there. */
 export function useShortcuts(setPaletteOpen: Dispatch<SetStateAction<boolean>>): void {

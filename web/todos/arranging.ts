@@ -8,6 +8,7 @@ export type Lane = Todo["status"];
 export interface Move {
   status?: Lane;
   due_date?: string | null;
+  assignee?: string | null;
   beside?: { side: "before" | "after"; todo: Pick<Todo, "id" | "position"> };
 }
 
@@ -15,9 +16,10 @@ export interface Move {
 const NUDGE = 5e-7;
 
 /** As it will be once the server has made the move. */
-export function moved(todo: Todo, { beside, status = todo.status, due_date = todo.due_date }: Move): Todo {
+export function moved(todo: Todo, move: Move): Todo {
+  const { beside, status = todo.status, due_date = todo.due_date, assignee = todo.assignee } = move;
   const position = beside ? beside.todo.position + (beside.side === "before" ? -NUDGE : NUDGE) : todo.position;
-  return { ...todo, status, done: status === "done", due_date, position };
+  return { ...todo, status, done: status === "done", due_date, assignee, position };
 }
 
 type Order = (a: Todo, b: Todo) => number;

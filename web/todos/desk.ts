@@ -8,6 +8,8 @@ interface Desk {
   todos: Todo[];
   /** In the workspace's time zone, whatever the browser's. */
   today: string;
+  /** The ids of those that someone else has just changed. */
+  news: string[];
   move(id: string, move: Move): Promise<boolean>;
 }
 
@@ -19,16 +21,20 @@ export function useDesk(): Desk {
   return desk;
 }
 
-const send = (id: string, { status, due_date, beside }: Move) =>
+const send = (id: string, { status, due_date, assignee, beside }: Move) =>
   write("PATCH /todos/:id", {
     id,
     status,
-    ...(due_date === null ? { clear: ["due_date"] } : { due_date }),
+    due_date: due_date ?? undefined,
+    assignee: assignee ?? undefined,
+    clear: [due_date === null && ("due_date" as const), assignee === null && ("assignee" as const)].filter(
+      (field) => field !== false,
+    ),
     ...(beside && { [beside.side]: beside.todo.id }),
   });
 
 /** A move shows at once, and is taken back if the server refuses it. */
-export function useMoves(saved: Todo[]): Omit<Desk, "today"> {
+export function useMoves(saved: Todo[]): Pick<Desk, "todos" | "move"> {
   const [pending, setPending] = useState<{ id: string; move: Move }[]>([]);
   return {
     todos: saved.map((todo) =>

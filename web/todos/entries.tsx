@@ -1,7 +1,6 @@
 import { GripVertical } from "lucide-react";
 import type { PropsWithChildren } from "react";
 import { Button, Checkbox, GridListItem } from "react-aria-components";
-import { useMe } from "../api/session.ts";
 import { SelectItem } from "../items/parts.ts";
 import type { Todo } from "./arranging.ts";
 import { useDesk } from "./desk.ts";
@@ -11,14 +10,11 @@ import { MoveMenu, type Neighbours } from "./move-menu.tsx";
 
 export type EntryProps = { todo: Todo } & Neighbours;
 
-const NEWS_MS = 5000;
-
 /** Marks for a moment what someone else has just changed. */
-function Glow({ todo: { updated_by, updated_at, version } }: { todo: Todo }) {
-  const isNews = updated_by !== useMe().name && Math.abs(Date.now() - Date.parse(updated_at)) < NEWS_MS;
+function Glow({ todo: { id, version } }: { todo: Todo }) {
   const classes =
     "pointer-events-none absolute inset-0 animate-fade rounded-[inherit] opacity-0 inset-ring-2 inset-ring-amber";
-  return isNews && <span key={version} data-changed className={classes} />;
+  return useDesk().news.includes(id) && <span key={version} data-changed className={classes} />;
 }
 
 /** All of it can be dragged. The grip is for a keyboard or a screen reader, and shows only to them. */

@@ -1,4 +1,4 @@
-import { CalendarDays, Users } from "lucide-react";
+import { Bot, CalendarDays, Terminal, Users } from "lucide-react";
 import { Avatar } from "../ui/avatar.tsx";
 import { Badge, type Tone } from "../ui/badge.tsx";
 import type { Todo } from "./arranging.ts";
@@ -16,18 +16,33 @@ function Due({ day, isDone }: { day: string; isDone: boolean }) {
   );
 }
 
-export const TodoFacts = ({ todo: { due_date, done, assignee, task, collections, visibility } }: { todo: Todo }) => (
+function Source({ source, owner }: Pick<Todo, "source" | "owner">) {
+  const [Icon, label] = source === "agent" ? [Bot, `Filed by ${owner}`] : [Terminal, `Filed by a script, as ${owner}`];
+  return (
+    <span role="img" aria-label={label} title={label}>
+      <Icon className="size-3.5" />
+    </span>
+  );
+}
+
+export const TodoFacts = ({
+  todo: { due_date, done, assignee, task, collections, visibility, source, owner },
+}: {
+  todo: Todo;
+}) => (
   <span className="flex min-w-0 flex-wrap items-center gap-x-2 gap-y-1 text-xs text-muted empty:hidden">
     {due_date && <Due day={due_date} isDone={done} />}
     {assignee && (
       <span className="flex min-w-0 items-center gap-1">
         <Avatar name={assignee} size="tiny" />
         <span className="truncate">
-          {assignee} · {task?.code}
+          {assignee}
+          {task && ` · ${task.code}`}
         </span>
       </span>
     )}
     {collections.length > 0 && <span className="max-w-40 truncate">{collections.join(", ")}</span>}
+    {source && <Source source={source} owner={owner} />}
     {visibility === "workspace" && <Users role="img" aria-label="Shared with the workspace" className="size-3.5" />}
   </span>
 );

@@ -1,8 +1,9 @@
 import { Link } from "@tanstack/react-router";
 import { ArrowRight, CalendarDays, Check, Coffee, Play } from "lucide-react";
-import { type KeyboardEvent, useState } from "react";
+import { useEffect, useState } from "react";
 import { Badge } from "../ui/badge.tsx";
 import { Button } from "../ui/button.tsx";
+import { isTyping } from "../ui/keys.ts";
 import { Markdown } from "../ui/markdown.tsx";
 import { Keys } from "../ui/navigation.tsx";
 import { Empty } from "../ui/states.tsx";
@@ -10,6 +11,19 @@ import { focusQueue, type Move } from "./arranging.ts";
 import { addDays } from "./days.ts";
 import { useDesk } from "./desk.ts";
 import { TodoFacts } from "./facts.tsx";
+
+/** 1 does the first, and so on, wherever the focus is outside a field. */
+function NumberKeys({ actions }: { actions: (() => void)[] }) {
+  useEffect(() => {
+    function onKeyDown(event: KeyboardEvent) {
+      const { key, repeat, altKey, ctrlKey, metaKey } = event;
+      if (!(repeat || altKey || ctrlKey || metaKey || isTyping(event))) actions[Number(key) - 1]?.();
+    }
+    addEventListener("keydown", onKeyDown, true);
+    return () => removeEventListener("keydown", onKeyDown, true);
+  }, [actions]);
+  return null;
+}
 
 export function FocusView() {
   const { todos, today, move } = useDesk();
@@ -37,13 +51,9 @@ export function FocusView() {
     { label: "Tomorrow", icon: CalendarDays, outcome: { due_date: addDays(today, 1) } },
     { label: "Skip", icon: ArrowRight },
   ];
-  function onKeyDown({ key, repeat, altKey, ctrlKey, metaKey }: KeyboardEvent) {
-    const choice = repeat || altKey || ctrlKey || metaKey ? undefined : choices[Number(key) - 1];
-    if (choice) void decide(choice.outcome);
-  }
 
   return (
-    <section aria-label="In focus" onKeyDownCapture={onKeyDown} className="card mx-auto w-full max-w-2xl md:mt-6">
+    <section aria-label="In focus" className="card mx-auto w-full max-w-2xl md:mt-6">
       <div aria-live="polite" className="min-h-48 space-y-3 p-5 md:p-7">
         <div className="flex items-center justify-between text-xs text-muted">
           <Badge tone={reason === "Overdue" || reason === "Blocked" ? "bad" : "plain"}>{reason}</Badge>
@@ -62,17 +72,18 @@ export function FocusView() {
           </blockquote>
         )}
       </div>
+      <NumberKeys
+        actions={choices.map(
+          ({ outcome }) =>
+            () =>
+              void decide(outcome),
+        )}
+      />
       <div className="grid grid-cols-2 gap-2 border-t p-3 md:grid-cols-4">
         {choices.map(({ label, icon, outcome }, index) => (
-          <Button
-            key={label}
-            label={label}
-            icon={icon}
-            look={index === 0 ? "primary" : "plain"}
-            onPress={() => void decide(outcome)}
-          >
+          <Button key={label} icon={icon} look={index === 0 ? "primary" : "plain"} onPress={() => void decide(outcome)}>
             {label}
-            <span className="opacity-90 *:border-current/30 *:text-current max-md:hidden">
+            <span aria-hidden className="opacity-90 *:border-current/30 *:text-current max-md:hidden">
               <Keys>{index + 1}</Keys>
             </span>
           </Button>

@@ -1,7 +1,17 @@
-import { ArrowDown, ArrowUp, CalendarDays, CalendarOff, Ellipsis } from "lucide-react";
-import { Separator } from "react-aria-components";
+import {
+  ArrowDown,
+  ArrowUp,
+  CalendarDays,
+  CalendarOff,
+  ChevronRight,
+  Ellipsis,
+  UserRound,
+  UserRoundX,
+} from "lucide-react";
+import { Separator, SubmenuTrigger } from "react-aria-components";
+import { useMemberNames } from "../bus/members/roster.ts";
 import { Button } from "../ui/button.tsx";
-import { Menu, Option } from "../ui/menu.tsx";
+import { Floating, Menu, Option, Options } from "../ui/menu.tsx";
 import type { Move, Todo } from "./arranging.ts";
 import { addDays } from "./days.ts";
 import { useDesk } from "./desk.ts";
@@ -18,12 +28,33 @@ const DUE = [
   ["Due in a week", 7],
 ] as const;
 
+function Assignees({ todo: { id, assignee } }: { todo: Todo }) {
+  const { move } = useDesk();
+  const others = useMemberNames().filter((name) => name !== assignee);
+  return (
+    <Options>
+      {assignee && <Option label="Nobody" icon={UserRoundX} onAction={() => void move(id, { assignee: null })} />}
+      {others.map((name) => (
+        <Option key={name} label={name} icon={UserRound} onAction={() => void move(id, { assignee: name })} />
+      ))}
+    </Options>
+  );
+}
+
 /** Does without a drag what a drag does: a phone shows one lane at a time. */
 export function MoveMenu({ todo, above, below }: { todo: Todo } & Neighbours) {
   const { today, move } = useDesk();
   const to = (where: Move) => () => void move(todo.id, where);
   return (
     <Menu trigger={<Button look="quiet" icon={Ellipsis} label={`Move ${todo.title}`} />}>
+      {!todo.done && (
+        <SubmenuTrigger>
+          <Option label="Assign to" icon={UserRound} aside={<ChevronRight />} />
+          <Floating>
+            <Assignees todo={todo} />
+          </Floating>
+        </SubmenuTrigger>
+      )}
       {above && <Option label="Move up" icon={ArrowUp} onAction={to({ beside: { side: "before", todo: above } })} />}
       {below && <Option label="Move down" icon={ArrowDown} onAction={to({ beside: { side: "after", todo: below } })} />}
       {LANES.filter((lane) => lane !== todo.status).map((status) => (

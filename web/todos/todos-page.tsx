@@ -11,6 +11,7 @@ import { DeskContext, useMoves } from "./desk.ts";
 import { TodoFields, todoIn } from "./fields.tsx";
 import { FocusView } from "./focus-view.tsx";
 import { todo } from "./index.ts";
+import { useNews } from "./news.ts";
 import { QuickAdd } from "./quick-add.tsx";
 import { BoardView, ListView, TimeView } from "./views.tsx";
 
@@ -46,6 +47,7 @@ export default function TodosPage() {
   const items = useItems(todo, "GET /todos", input, { rows: (page) => page.todos, changedBy: ["task"] });
   const preferences = useRead("GET /preferences", {}, { changedBy: ["preferences"], everyMs: TODAY_EVERY_MS });
   const moves = useMoves(items.list.data ?? []);
+  const news = useNews(items.list.data);
   const members = useMemberNames();
   const { collections } = items.filter;
 
@@ -94,14 +96,14 @@ export default function TodosPage() {
       above={
         <div className="flex flex-wrap gap-2">
           <Segments label="View" options={VIEWS} value={view.id} onChange={(id) => choose({ view: id })} />
-          <QuickAdd collections={collections} />
+          <QuickAdd collections={collections} mayBeHidden={assignee !== undefined || items.filter.text !== ""} />
         </div>
       }
     >
       {() => (
         <Loaded query={preferences}>
           {({ today }) => (
-            <DeskContext value={{ ...moves, today }}>
+            <DeskContext value={{ ...moves, news, today }}>
               <view.View sort={sort} />
             </DeskContext>
           )}
