@@ -126,16 +126,9 @@ export class Dispatcher {
     const asked = upload ? [input, upload.name, upload.sha256] : input;
     const memory = storedKey ? idempotent(operation, storedKey, asked) : undefined;
     const afterwards: Session["afterwards"] = (cleanUp) => trace.cleanUps.push(cleanUp);
-    const session: Session = {
-      ...services.view(actor),
-      services,
-      dispatcher: this,
-      credential,
-      surface,
-      hangUp,
-      upload,
-      afterwards,
-    };
+    const call = { services, dispatcher: this, credential, surface, hangUp, upload, afterwards };
+    // A spread followed by more fields is slow enough to show in a send's profile.
+    const session: Session = Object.assign(call, services.view(actor));
     // Before `prepare`, whose checks may no longer pass once the first call has taken effect.
     const repeated = memory && (await memory.recall(session));
     if (repeated) return this.#complete(session, repeated);
