@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Command } from "commander";
 import { parse } from "dotenv";
 import { invalid, parseSettings, type Settings, SettingsSchema, type SettingValues } from "#kernel";
+import { notedAddress } from "./listening.ts";
 import { absolute, readTextFile } from "./user-files.ts";
 
 const withoutBlanks = (values: SettingValues) =>
@@ -38,10 +39,15 @@ export function locate(command: Command) {
   return { folder, named };
 }
 
-/** Flags, then the environment, then the settings file. The current folder's `.env` belongs to the user's own project. */
-export function loadSettings(command: Command, flags: SettingValues = {}): Settings {
+/**
+ * The flags of `serve`, then the environment, then for other commands the running server's address, then the settings
+ * file. The current folder's `.env` belongs to the user's own project.
+ */
+export function loadSettings(command: Command, serveFlags?: SettingValues): Settings {
   const { folder, named } = locate(command);
   const own = join(folder, ".env");
   const fromFile = named ?? (existsSync(own) ? readEnvFile(own) : {});
-  return parseSettings(folder, { ...fromFile, ...withoutBlanks(process.env), ...withoutBlanks(flags) });
+  const running = serveFlags ? {} : notedAddress(folder);
+  const given = { ...withoutBlanks(process.env), ...withoutBlanks(serveFlags ?? {}) };
+  return parseSettings(folder, { ...fromFile, ...running, ...given });
 }

@@ -38,6 +38,17 @@ test("SIGTERM ends an open wait cleanly, loses no acknowledged send, and leaves 
   expect(first.stdout + first.stderr).not.toMatch(new RegExp(`secret|${token}`));
 });
 
+test("commands find a server that was started with --port, for as long as it runs and unless PORT is set", async () => {
+  const { home, url, child, exited } = await spawnServer({ env: { PORT: "" } }, ["--port", "0"]);
+  const target = async (env) => (await runCli(["connect", "codex", "--dry-run", "--json"], { home, env })).json.url;
+  expect(await target()).toBe(url);
+  expect(await target({ PORT: "5000" })).toBe("http://127.0.0.1:5000");
+
+  child.kill("SIGKILL");
+  await exited;
+  expect(await target()).toBe("http://127.0.0.1:43123");
+});
+
 test("a port in use or a bad setting is one clear line, and stores nothing", async () => {
   const folder = scratchFolder();
   const { port } = new URL((await standIn()).url);

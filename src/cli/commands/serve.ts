@@ -9,11 +9,17 @@ export function addServe(program: Command): void {
     .option("--port <number>", "default: PORT, or 43123")
     .option("--host <address>", "default: HOST, or 127.0.0.1")
     .action(async ({ port, host }, command) => {
-      const [{ loadSettings }, { startServer }] = await Promise.all([import("../settings.ts"), import("../server.ts")]);
+      const [{ loadSettings }, { startServer }, { noteAddress }] = await Promise.all([
+        import("../settings.ts"),
+        import("../server.ts"),
+        import("../listening.ts"),
+      ]);
       const server = await startServer(loadSettings(command, { PORT: port, HOST: host }));
       const stopRequested = Promise.race([once(process, "SIGTERM"), once(process, "SIGINT")]);
 
-      const { PUBLIC_URL: url, DATABASE_URL, AGENT_BUS_DATA_DIR } = server.app.services.settings;
+      const { settings } = server.app.services;
+      const { PUBLIC_URL: url, DATABASE_URL, AGENT_BUS_DATA_DIR } = settings;
+      const removeNote = await noteAddress(settings);
       const setup_url = await server.setupLink();
       print(command, { url, mcp_url: `${url}/mcp`, setup_url }, () =>
         [
@@ -27,6 +33,7 @@ export function addServe(program: Command): void {
       );
 
       await stopRequested;
+      await removeNote();
       await server.stop();
     });
 }
