@@ -34,6 +34,9 @@ export async function loadWake(db: Db, row: WakeRow): Promise<Wake | undefined> 
   };
 }
 
+/** Mail that asks for nothing, and that a read has returned. A request or a mention still needs doing once it is seen. */
+export const isSeenMail = ({ topic, message, task }: Wake) => topic === "mail" && !task && message?.seen_at != null;
+
 export const TEST_TEXT = "This is a test of your waker. Nothing needs doing.";
 
 /** However its characters are escaped, this fits an event of 256 KiB. It is twice the default limit of a message. */

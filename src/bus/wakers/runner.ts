@@ -1,7 +1,7 @@
 import { findMember } from "#bus/members";
 import { MINUTE, SECOND } from "#kernel";
 import { type Change, job } from "#runtime";
-import { loadWake } from "./content.ts";
+import { isSeenMail, loadWake } from "./content.ts";
 import { poll } from "./polling.ts";
 import { RUN_WAKER, scheduleWaker } from "./queue.ts";
 import { removeWaker } from "./registry.ts";
@@ -75,7 +75,7 @@ async function takeDue(change: Change, target: Target): Promise<Turn | undefined
   const taken: Taken[] = [];
   for (const row of merges ? await unfinished.where("state", "=", "pending").limit(MAX_MERGED).execute() : [first]) {
     const wake = await loadWake(db, row);
-    if (wake) taken.push({ row, wake });
+    if (wake && !(target.kind.skipsSeenMail && isSeenMail(wake))) taken.push({ row, wake });
     else await moveWake(change, row, { state: "skipped" });
   }
   const [oldest, ...rest] = taken.sort((a, b) => a.row.seq - b.row.seq);

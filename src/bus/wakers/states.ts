@@ -28,11 +28,11 @@ async function followWithMessage(change: Change, wake: WakeRow) {
   if (delivery === message.delivery) return;
 
   await updateMessage(db, message, { delivery, external_ref: wake.ref ?? message.external_ref });
-  if (furthest || wake.error === null || message.via === "server") return;
+  if (furthest || wake.state !== "failed" || message.via === "server") return;
   await sendNotice(change, message, {
     kind: "note",
     text: `Could not wake ${wake.member} (${wake.error}); it will see your ${message.kind} ${message.id} when it next checks.`,
-    error: wake.error,
+    error: wake.error ?? undefined,
     // Or two dead wakers would report each other for ever.
     wakes: false,
   });

@@ -60,6 +60,8 @@ export interface Waker<Options = unknown> {
   retryDelaysMs: readonly number[];
   /** Whether a call may be made again when the first may have arrived. */
   isRepeatable: boolean;
+  /** For a call that costs something: a reply, note or error that the member has read by then makes none. */
+  skipsSeenMail?: boolean;
   /** If set, `wake` is given everything that is due, this long after the first. Otherwise it is given one at a time. */
   mergeWithinMs?: number;
   /** Wakers that name the same quota share it. */

@@ -57,6 +57,24 @@ test("a burst of mail and tasks waits two seconds and starts one session", async
     expect(wake).toMatchObject({ state: "delivered", ref: SESSION });
 });
 
+test("a reply that a running session has read starts no other, but a request that it has only read does", async () => {
+  const bus = await start();
+  const { claude, codex } = bus;
+  const { message_id } = await claude.call("send_message", { to: "codex", text: "Do the tests pass?" });
+
+  const reply = await codex.call("reply", { message_id, text: "They do" });
+  await claude.call("read_inbox");
+  await bus.pass(2 * MINUTE);
+  expect(bus.calls).toEqual([]);
+  expect(await codex.call("get_message", reply)).toMatchObject({ delivery: "inbox" });
+  expect((await codex.call("read_inbox", { unread_only: false })).messages).toHaveLength(1);
+
+  await bus.ask("Now release it");
+  await claude.call("read_inbox");
+  await bus.pass(2 * MINUTE);
+  expect(bus.calls.map(textOf)).toEqual([expect.stringContaining("Now release it")]);
+});
+
 test("what does not fit one fire is pointed to, and fires no more", async () => {
   const bus = await start(fired, { MAX_BODY_BYTES: 100_000 });
 

@@ -41,6 +41,8 @@ export const routine = defineWaker({
   }),
   retryDelaysMs: [2 * SECOND, 15 * SECOND, MINUTE, 5 * MINUTE],
   isRepeatable: false,
+  // A session that waited for a reply has it already, and would otherwise be joined by a second.
+  skipsSeenMail: true,
   mergeWithinMs: 2 * SECOND,
   // A token does not tell its account, so every routine on this bus counts as one account's.
   quotas: ({ trigger_id }) => [
