@@ -146,8 +146,16 @@ test("each cloud type has steps that name the URL, and only OAuth types get a co
   for (const type of ["duet", "claude-cloud", "dot", "muse"]) {
     await bus.admin("enrol_agent", { name: type, type });
     const { steps, connects } = await bus.admin("describe_setup", { agent: type });
-    expect(steps[0]).toContain(`${bus.url}/mcp`);
+    expect(steps.slice(0, 2)).toEqual([
+      expect.stringMatching(/cannot reach.*PUBLIC_URL/),
+      expect.stringContaining(`${bus.url}/mcp`),
+    ]);
     expect(connects).toBe(type === "muse" ? "key" : "oauth");
     expect(await bus.owner.outcome("create_pairing_code", { agent: type })).toBe(type === "muse" ? "invalid" : "ok");
   }
+});
+
+test("on a public address, the steps begin at the vendor's site", async () => {
+  const bus = await startOAuthBus({ PUBLIC_URL: "https://bus.example.com" });
+  expect((await bus.admin("describe_setup", { agent: "duet" })).steps[0]).toContain("https://bus.example.com/mcp");
 });

@@ -6,7 +6,7 @@ import { claudeCloud } from "./agent-types/claude-cloud.ts";
 import { dot } from "./agent-types/dot.ts";
 import { duet } from "./agent-types/duet.ts";
 import { muse } from "./agent-types/muse.ts";
-import type { Steps } from "./agent-types/setup.ts";
+import { exposeFirst, type Steps } from "./agent-types/setup.ts";
 import { requireOAuthAgent } from "./agents.ts";
 import { issuePairingCode, PAIRING_MINUTES } from "./pairing.ts";
 import { resourceOf, whyOAuthIsClosed } from "./policy.ts";
@@ -77,7 +77,8 @@ export const describeSetup = operation({
     const clientId = (await staticClientOf(db, agent))?.id ?? null;
     const route = await db.selectFrom("agent_vias").select("via").where("agent", "=", agent).executeTakeFirst();
     const mcpUrl = resourceOf(settings);
-    const steps = STEPS[type]?.({ agent, mcpUrl, clientId }) ?? [];
+    const [setup, stepsFor] = [{ agent, mcpUrl, clientId }, STEPS[type]];
+    const steps = stepsFor ? [...exposeFirst(setup), ...stepsFor(setup)] : [];
     return { agent, type, connects, steps, mcp_url: mcpUrl, client_id: clientId, via: route?.via ?? null };
   },
 });

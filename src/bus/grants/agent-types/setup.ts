@@ -1,3 +1,5 @@
+import { isLoopback } from "#kernel";
+
 export interface Setup {
   agent: string;
   mcpUrl: string;
@@ -7,6 +9,15 @@ export interface Setup {
 
 /** What a person does, in order, as Markdown. The steps hold no secret: the code or key is shown beside them. */
 export type Steps = (setup: Setup) => string[];
+
+/** A vendor calls from its own servers, and its page says only that it could not connect. */
+export function exposeFirst({ mcpUrl }: Setup): string[] {
+  const { protocol, hostname, origin } = new URL(mcpUrl);
+  if (protocol === "https:" && !isLoopback(hostname)) return [];
+  return [
+    `The vendor's servers cannot reach \`${origin}\`. First give the bus a public HTTPS address through a tunnel or proxy, set \`PUBLIC_URL\` to it and restart. These steps then name that address.`,
+  ];
+}
 
 export const staticClientFallback = ({ agent, clientId }: Setup, platform: string) =>
   clientId === null
