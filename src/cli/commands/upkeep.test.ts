@@ -40,3 +40,10 @@ test("migrate goes through a list as Windows saves it, past a failure, and shows
   expect(stderr).toContain("1 of 3 failed");
   expect(dry.stdout + stdout + stderr).not.toContain("hunter2");
 });
+
+test("an archive's name may start with ~, and may not be -", async () => {
+  const { home } = await runCli(["ensure-owner"]);
+  expect((await runCli(["backup", "~/bus.backup", "--json"], { home })).json.file).toBe(join(home, "bus.backup"));
+  const refused = { code: 1, stdout: "", stderr: expect.stringContaining("Name a file") };
+  expect(await runCli(["backup", "-"], { home })).toMatchObject(refused);
+});

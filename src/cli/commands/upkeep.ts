@@ -1,9 +1,14 @@
-import { resolve } from "node:path";
 import type { Command } from "commander";
 import { print, printable } from "../output.ts";
 import { withProgress } from "../progress.ts";
 
 const loadBackup = () => Promise.all([import("../settings.ts"), import("#storage/backup"), import("#kernel")]);
+
+/** Elsewhere `-` is a standard stream, and `backup - > FILE` would succeed and leave no backup in FILE. */
+async function archivePath(typed: string) {
+  if (typed === "-") throw new Error("An archive cannot pass through standard input or output. Name a file.");
+  return (await import("../user-files.ts")).absolute(typed);
+}
 
 const KEY_AFTER_RESTORE = {
   restored: "The sealing key is in the data folder, as sealing.key.",
@@ -17,10 +22,11 @@ export function addUpkeepCommands(program: Command): void {
     .description("write the database and stored files to one archive, also while the server runs")
     .argument("<file>")
     .option("--without-key", "leave the sealing key out of the archive")
-    .action(async (file, { withoutKey }, command) => {
+    .action(async (typed, { withoutKey }, command) => {
       const [{ loadSettings }, { backUp }, { plural }] = await loadBackup();
+      const file = await archivePath(typed);
       const settings = loadSettings(command);
-      const backup = await withProgress((progress) => backUp(settings, resolve(file), { withoutKey, progress }));
+      const backup = await withProgress((progress) => backUp(settings, file, { withoutKey, progress }));
       print(command, backup, ({ rows, files, holds_sealing_key }) =>
         [
           `Wrote ${plural(rows, "row")} and ${plural(files, "file")} to ${backup.file}.`,
@@ -36,10 +42,11 @@ export function addUpkeepCommands(program: Command): void {
     .command("restore")
     .description("load an archive into an empty data folder or database, of either engine")
     .argument("<file>")
-    .action(async (file, _options, command) => {
+    .action(async (typed, _options, command) => {
       const [{ loadSettings }, { restore }, { plural }] = await loadBackup();
+      const file = await archivePath(typed);
       const settings = loadSettings(command);
-      const restored = await withProgress((progress) => restore(settings, resolve(file), progress));
+      const restored = await withProgress((progress) => restore(settings, file, progress));
       print(command, restored, ({ rows, files, taken_at, database, sealing_key }) =>
         [
           `Restored ${plural(rows, "row")} and ${plural(files, "file")}, as of ${taken_at}, into ${database}.`,
