@@ -49,6 +49,7 @@ const buildServer = () =>
     entryPoints: {
       "agent-bus": "src/cli/main.ts",
       vercel: "src/vercel.ts",
+      "render-worker": "src/surfaces/shares/render-worker.ts",
       "pdf-worker": "src/workspace/documents/pdf-worker.ts",
     },
     chunkNames: "chunks/[name]-[hash]",

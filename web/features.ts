@@ -1,4 +1,5 @@
 import { apiGuide } from "./api-guide/index.ts";
+import { artifacts } from "./artifacts/index.ts";
 import { activity } from "./bus/activity/index.ts";
 import { board } from "./bus/board/index.ts";
 import { conversations } from "./bus/conversations/index.ts";
@@ -19,6 +20,7 @@ import { wakers } from "./bus/wakers/index.ts";
 import { collections } from "./collections/index.ts";
 import type { Feature } from "./feature.ts";
 import { files } from "./files/index.ts";
+import { links } from "./links/index.ts";
 import { memories } from "./memory/index.ts";
 import { models } from "./models/index.ts";
 import { settings } from "./settings/index.ts";
@@ -43,7 +45,9 @@ const features: Feature[] = [
   wakers,
   oversight,
   todos,
+  artifacts,
   files,
+  links,
   terms,
   collections,
   memories,

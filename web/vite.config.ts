@@ -1,3 +1,4 @@
+import { createRequire } from "node:module";
 import tailwindcss from "@tailwindcss/vite";
 import react from "@vitejs/plugin-react";
 import { defineConfig, type Plugin } from "vite";
@@ -12,9 +13,20 @@ const englishOnly: Plugin = {
   },
 };
 
+/** The browser's build of this table asks the DOM, which a worker lacks. */
+const withoutDom: Plugin = {
+  name: "without-dom",
+  enforce: "pre",
+  resolveId: {
+    filter: { id: /^decode-named-character-reference$/ },
+    handler: (id, importer = "") => createRequire(importer).resolve(id),
+  },
+};
+
 export default defineConfig({
   base: "/chat/",
   plugins: [react(), tailwindcss(), englishOnly],
+  worker: { plugins: () => [withoutDom] },
   // The server puts a fresh nonce here in each answer.
   html: { cspNonce: "__NONCE__" },
   build: {

@@ -8,6 +8,7 @@ import { errorResponse, type Http, limitBodies, ownHostOnly, requireBearer } fro
 import { mountMcp } from "#surfaces/mcp";
 import { bearerAuthentication, mountOAuth } from "#surfaces/oauth";
 import { describeApi, mountForScripts, mountOperations } from "#surfaces/rest";
+import { mountShares } from "#surfaces/shares";
 import { mountUpkeep } from "#surfaces/upkeep";
 import { mountWeb } from "#surfaces/web";
 
@@ -33,6 +34,7 @@ export function createHttp(runtime: Runtime): Http {
   mountOAuth(http, services);
   mountAdmin(http, runtime);
   mountFileLinks(http, runtime);
+  mountShares(http, services);
   mountWeb(http, runtime);
 
   http.notFound((c) =>

@@ -3,11 +3,11 @@ import { useEffect, useState } from "react";
 const TYPING_PAUSE_MS = 120;
 
 /** The text as it stood at the last pause in typing. */
-export function useSettled(text: string): string {
+export function useSettled(text: string, pauseMs = TYPING_PAUSE_MS): string {
   const [settled, setSettled] = useState(text);
   useEffect(() => {
-    const timer = setTimeout(() => setSettled(text), TYPING_PAUSE_MS);
+    const timer = setTimeout(() => setSettled(text), pauseMs);
     return () => clearTimeout(timer);
-  }, [text]);
+  }, [text, pauseMs]);
   return settled;
 }

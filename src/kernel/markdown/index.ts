@@ -1,2 +1,3 @@
+export * from "./html-text.ts";
 export * from "./mentions.ts";
 export * from "./tangled.ts";

@@ -19,6 +19,8 @@ const strictHeaders = secureHeaders({
     fontSrc: ["'self'"],
     connectSrc: ["'self'"],
     manifestSrc: ["'self'"],
+    // Artifacts run in a frame whose own response sandboxes it.
+    frameSrc: ["'self'"],
     workerSrc: ["'self'"],
     baseUri: ["'none'"],
     formAction: ["'self'"],
