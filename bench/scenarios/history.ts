@@ -38,10 +38,12 @@ async function fill({ services }: App, count: number) {
 
 async function busWith(messages: number) {
   const data = newData();
-  const [key] = await data.register(agentNames(SENDERS));
+  const [quietKey, key] = await data.register(["quiet", ...agentNames(SENDERS)]);
   const session = await data.prepare((app) => fill(app, messages));
   const server = await data.serve();
   const agent = connect(server.url, key);
+  const quiet = connect(server.url, quietKey);
+  await agent.tool("send_message", { to: "quiet", text: TEXT });
   const owner = connect(server.url, { cookie: `agent_bus_session${new URL(server.url).port}=${session}` });
   for (let count = 0; count < 20; count++) await agent.tool("send_message", { to: "owner", text: TEXT });
   await server.untilIdle();
@@ -49,6 +51,8 @@ async function busWith(messages: number) {
     Send: () => agent.tool("send_message", { to: "agent1", text: TEXT }),
     Inbox: () => agent.tool("read_inbox", { peek: true }),
     "Room page": () => agent.tool("read_room", { room: "general" }),
+    "A quiet member's threads": () => quiet.get("/api/threads"),
+    "A quiet member's status": () => quiet.tool("status", {}),
     "Needs you": () => owner.get("/chat/api/needs-you"),
   };
 }

@@ -1,9 +1,9 @@
-import { sql } from "kysely";
 import {
   findRoom,
   isRoomPaused,
   type MessageRow,
   OPEN_REQUESTS,
+  openRequestsFrom,
   roomsOf,
   shelvedMail,
   UNSEEN,
@@ -22,18 +22,8 @@ const FETCHED = SECTION_ROWS + 1;
 /** Counting stops here, so that a long backlog costs no more than a short one. */
 const MAX_COUNTED = 100;
 
-// Written out, not bound: a partial index is only used for a condition that the planner can see.
-const isOpenRequest = sql<boolean>`deadline_at is not null and kind = 'request'`;
-
 const received = ({ db, actor }: View) => shelvedMail(db, OPEN_REQUESTS, { recipient: actor.name, limit: FETCHED });
-const sent = ({ db, actor }: View) =>
-  db
-    .selectFrom("messages")
-    .selectAll()
-    .where("sender", "=", actor.name)
-    .where(isOpenRequest)
-    .orderBy("seq")
-    .limit(FETCHED);
+const sent = ({ db, actor }: View) => openRequestsFrom(db, actor.name, FETCHED);
 
 function presentRequests({ actor }: View, rows: MessageRow[]) {
   return rows.map((row) => ({

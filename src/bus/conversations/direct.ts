@@ -12,6 +12,7 @@ import {
   type MessageRow,
   updateMessage,
 } from "./store.ts";
+import { tallyClosing } from "./tallies.ts";
 
 /** A reaction that changes the message's delivery also sets it on `message`, which the sender's result shows. */
 export const directSent = hook<{ message: MessageRow; recipient: MemberRow; wakes: boolean }>("direct message sent");
@@ -120,6 +121,7 @@ export const messageClosed = hook<MessageRow>("direct message closed");
 export async function closeMessage(change: Change, message: MessageRow, delivery: "replied" | "acked" | "expired") {
   const values = { delivery, deadline_at: null, is_new: delivery === "expired" ? message.is_new : 0 } as const;
   await lowerUnanswered(change.db, message);
+  await tallyClosing(change.db, message, delivery);
   await updateMessage(change.db, message, values);
   change.emit(`message.${delivery}`, messageEvent(message));
   await change.trigger(messageClosed, { ...message, ...values });

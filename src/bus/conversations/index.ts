@@ -21,8 +21,10 @@ export {
   countUnanswered,
   type MailRange,
   OPEN_REQUESTS,
+  openRequestsFrom,
   type Shelf,
   shelvedMail,
+  threadEnds,
   UNSEEN,
 } from "./mailbox.ts";
 export { isRoomPaused, postToRoom, resumeRoom, roomEvent, roomPauseChanged, roomPosted } from "./room-posts.ts";
@@ -37,5 +39,6 @@ export {
   type RoomRow,
   updateMessage,
 } from "./store.ts";
+export { countMail } from "./tallies.ts";
 
 export const conversations = defineFeature({ jobs: [closeOverdueMail] });

@@ -8,7 +8,7 @@ declare module "#storage" {
   }
 }
 
-/** Each direct message lies on one shelf of its recipient's mailbox. One index serves them all, so a send stays cheap. */
+/** Each direct message lies on one shelf. One index for each side serves them all, so a send stays cheap. */
 const SHELVES = { unseenRequest: 0, unseenOther: 1, seenRequest: 2, seenOther: 3, closed: 4 } as const;
 export type Shelf = keyof typeof SHELVES;
 
@@ -16,7 +16,7 @@ export const UNSEEN = ["unseenRequest", "unseenOther"] as const;
 export const OPEN_REQUESTS = ["unseenRequest", "seenRequest"] as const;
 export const ALL_MAIL = Object.keys(SHELVES) as Shelf[];
 
-// The index `messages_by_shelf` is only used for this exact expression.
+// The indexes `messages_by_shelf` and `messages_sent_by_shelf` are only used for this exact expression.
 const shelfOfRow = sql<number>`case
   when is_new = 1 and deadline_at is not null then 0
   when is_new = 1 then 1
@@ -31,27 +31,49 @@ export interface MailRange {
   limit: number;
 }
 
-/** The first (or last) messages on some shelves, at a cost that does not grow with the mailbox. */
-export function shelvedMail(db: Db, shelves: readonly Shelf[], range: MailRange, order: "asc" | "desc" = "asc") {
-  const { recipient, after = 0, upTo = Number.MAX_SAFE_INTEGER, limit } = range;
-  const heads = shelves.map((shelf) => {
-    const head = db
-      .selectFrom("messages")
-      .select("seq as place")
-      .where("recipient", "=", recipient)
-      .where(shelfOfRow, "=", sql.lit(SHELVES[shelf]))
-      .where("seq", ">", after)
-      .where("seq", "<=", upTo)
-      .orderBy("seq", order)
-      .limit(limit);
-    return db.selectFrom(head.as(shelf)).select("place");
-  });
+/** Narrow it to one recipient or one sender. */
+export const onShelf = (db: Db, shelf: Shelf) =>
+  db.selectFrom("messages").where("recipient", "is not", null).where(shelfOfRow, "=", sql.lit(SHELVES[shelf]));
+
+/** The first (or last) messages of several shelves. Only the head of each is read. */
+function merged(db: Db, shelves: ReturnType<typeof onShelf>[], limit: number, order: "asc" | "desc") {
+  const heads = shelves.map((shelf) =>
+    db.selectFrom(shelf.select("seq as place").orderBy("seq", order).limit(limit).as("head")).select("place"),
+  );
   const places = heads.reduce((all, head) => all.unionAll(head));
   return db
     .selectFrom(places.orderBy("place", order).limit(limit).as("page"))
     .innerJoin("messages", "messages.seq", "place")
     .selectAll("messages")
     .orderBy("place", order);
+}
+
+/** Mail that a member received, at a cost that does not grow with the mailbox. */
+export function shelvedMail(db: Db, shelves: readonly Shelf[], range: MailRange, order: "asc" | "desc" = "asc") {
+  const { recipient, after = 0, upTo = Number.MAX_SAFE_INTEGER, limit } = range;
+  const received = shelves.map((shelf) =>
+    onShelf(db, shelf).where("recipient", "=", recipient).where("seq", ">", after).where("seq", "<=", upTo),
+  );
+  return merged(db, received, limit, order);
+}
+
+export function openRequestsFrom(db: Db, sender: string, limit: number) {
+  const sent = OPEN_REQUESTS.map((shelf) => onShelf(db, shelf).where("sender", "=", sender));
+  return merged(db, sent, limit, "asc");
+}
+
+/** The last message of each of a member's threads, latest first. It reads nobody else's mail. */
+export function threadEnds(db: Db, member: string, before: number, limit: number) {
+  const ends = ALL_MAIL.map((shelf) =>
+    onShelf(db, shelf)
+      .where("seq", "<", before)
+      .where("seq", "=", (mail) =>
+        mail.selectFrom("conversations").select("last_seq").whereRef("conversations.id", "=", "thread_id"),
+      ),
+  );
+  const received = ends.map((mail) => mail.where("recipient", "=", member));
+  const sent = ends.map((mail) => mail.where("sender", "=", member).where("recipient", "!=", member));
+  return merged(db, [...received, ...sent], limit, "desc");
 }
 
 export const raiseUnanswered = prepared((db, p: { member: string }) =>

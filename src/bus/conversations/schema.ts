@@ -7,8 +7,8 @@ export const Kind = z.enum(["request", "reply", "note", "error"]);
 export const Delivery = z.enum(["inbox", "pending", "sending", "delivered", "replied", "acked", "expired"]);
 
 /** Open mail still waits for its recipient to reply or ack. */
-export const isOpen = ({ delivery }: MessageRow) =>
-  delivery === "inbox" || delivery === "pending" || delivery === "sending" || delivery === "delivered";
+export const OPEN_STATES: readonly MessageRow["delivery"][] = ["inbox", "pending", "sending", "delivered"];
+export const isOpen = ({ delivery }: MessageRow) => OPEN_STATES.includes(delivery);
 
 export const Body = Text.describe("Markdown, up to 16 KB by default");
 

@@ -1,12 +1,14 @@
 import { z } from "zod";
 import {
   type ConversationRow,
+  countMail,
   Delivery,
   Message,
   type MessageRow,
   presentMessage,
   requireMessage,
   requireThread,
+  threadEnds,
 } from "#bus/conversations";
 import { activeMembers } from "#bus/members";
 import { Id, isoTime, Limit, PageBudget, preview, Reset, Since, VERSION } from "#kernel";
@@ -133,16 +135,24 @@ export const listThreads = operation({
   output: z.object({ threads: z.array(ThreadSummary), more: z.boolean() }),
   async run(view, { before = Number.MAX_SAFE_INTEGER, limit }) {
     const { name, isAdmin } = view.actor;
-    const found = await view.db
+    const { db } = view;
+    const everyones = db
       .selectFrom("conversations")
-      .innerJoin("messages", "messages.seq", "last_seq")
+      .select("last_seq as seq")
+      .where("room", "is", null)
+      .where("last_seq", "<", before)
+      .orderBy("last_seq", "desc")
+      .limit(limit + 1);
+    const own = threadEnds(db, name, before, limit + 1)
+      .clearSelect()
+      .select("seq");
+    const found = await db
+      .selectFrom("messages")
+      .innerJoin("conversations", "conversations.id", "thread_id")
       .selectAll("conversations")
       .select(["sender", "recipient", "text", "delivery", "is_new"])
-      .where("conversations.room", "is", null)
-      .where("last_seq", "<", before)
-      .$if(!isAdmin, (query) => query.where((row) => row.or([row("created_by", "=", name), row("peer", "=", name)])))
-      .orderBy("last_seq", "desc")
-      .limit(limit + 1)
+      .where("seq", "in", isAdmin ? everyones : own)
+      .orderBy("seq", "desc")
       .execute();
     const threads = found.map((row) => ({
       ...presentThread(view, row),
@@ -173,18 +183,11 @@ export const status = operation({
     counts: z.record(z.string(), z.int()),
   }),
   async run({ db, actor: { name, isAdmin } }) {
-    const groups = await db
-      .selectFrom("messages")
-      .select(["delivery", db.fn.countAll<number>().as("count")])
-      .where("delivery", "is not", null)
-      .$if(!isAdmin, (query) => query.where((row) => row.or([row("sender", "=", name), row("recipient", "=", name)])))
-      .groupBy("delivery")
-      .execute();
-    const countOf = (state: string) => groups.find((group) => group.delivery === state)?.count ?? 0;
+    const counts = await countMail(db, isAdmin ? undefined : name);
     return {
       version: VERSION,
       agents: (await activeMembers(db)).map(({ name, type, waker }) => ({ id: name, name, type, waker_kind: waker })),
-      counts: Object.fromEntries(Delivery.options.map((state) => [state, countOf(state)])),
+      counts: Object.fromEntries(Delivery.options.map((state) => [state, counts.get(state) ?? 0])),
     };
   },
 });

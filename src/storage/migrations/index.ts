@@ -1,6 +1,7 @@
 import { artifacts } from "./artifacts.ts";
 import { bus } from "./bus.ts";
 import { coordination } from "./coordination.ts";
+import { correspondence } from "./correspondence.ts";
 import { files } from "./files.ts";
 import { grants } from "./grants.ts";
 import { items } from "./items.ts";
@@ -24,4 +25,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   "009-artifacts": artifacts,
   "010-todos": todos,
   "011-people": people,
+  "012-correspondence": correspondence,
 };
