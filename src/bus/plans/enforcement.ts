@@ -18,6 +18,10 @@ const guardStep = on(taskChanging, async (change, { task, wanted, patch, remarks
         `${codeOf(task)} is a step that a person gave to ${task.assignee}. Only they can start or finish it.`,
       );
     }
+    // Such a step is often a sign-off that later steps wait on, and a person's key may be in an agent's hands.
+    if (!actor.isPerson && actor.isHuman) {
+      throw forbidden(`${codeOf(task)} is a person's step. ${actor.name} must start or finish it in the web app.`);
+    }
   }
 
   if (patch.assignee && !actor.isPerson) {

@@ -172,3 +172,19 @@ test("steps depend on earlier ones by title or number, and a bad plan stores not
   const { plan } = await codex.call("propose_plan", proposal([step("a"), step("b", 1), step("c", "A", "2")]));
   expect(plan.tasks).toMatchObject([{ code: "AB-101" }, { depends_on: [1] }, { depends_on: [1, 2] }]);
 });
+
+test("a person's step holds back what waits on it, and neither their key nor the command line finishes it", async () => {
+  const { codex, owner, admin, withToken } = await startBus();
+  const steps = [
+    { title: "Sign off", assignee: "owner" },
+    { title: "Deploy", assignee: "codex", depends_on: [1] },
+  ];
+  const { id } = (await codex.call("propose_plan", proposal(steps))).plan;
+  await owner.call("approve_plan", { id, version: 1 });
+  const ownersKey = withToken((await admin("create_key", { agent: "owner" })).token);
+
+  expect(await set(ownersKey, "AB-101", "done")).toBe("forbidden");
+  await expect(admin("update_task", { id: "AB-101", status: "done" })).rejects.toMatchObject({ code: "forbidden" });
+  expect(await set(codex, "AB-102", "working")).toBe("conflict");
+  expect([await set(owner, "AB-101", "done"), await set(codex, "AB-102", "working")]).toEqual(["ok", "ok"]);
+});

@@ -111,6 +111,13 @@ test("a task is handed over to a member of its room, who is woken and starts it 
   expect((await claude.call("list_my_tasks")).tasks).toEqual([]);
 });
 
+test("a blocked task that is given to another shows in their inbox", async () => {
+  const { claude, grok, owner, id } = await withTask();
+  await claude.call("update_task", { id, status: "blocked", result: "needs a key" });
+  await owner.call("update_task", { id, assignee: "grok" });
+  expect((await grok.call("read_inbox")).tasks).toMatchObject([{ id, status: "open", result: "needs a key" }]);
+});
+
 test("an assignee hears when its task from a direct message is given to someone else", async () => {
   const { codex, claude, wokenBy, id } = await withTask("thread");
   const page = await wokenBy(claude, () => codex.call("update_task", { id, assignee: "grok" }));

@@ -57,8 +57,8 @@ function changesTo(task: TaskRow, wanted: TaskPatch, author: string): TaskPatch 
 async function checkUpdate(change: Change, task: TaskRow, patch: TaskPatch) {
   if (patch.assignee) {
     await checkAssignee(change, patch.assignee, task.room);
-    // Nobody has started on it under its new assignee.
-    if (task.status === "working") patch.status ??= "open";
+    // Nobody has started on it under its new assignee, whose inbox would not show it while it is blocked.
+    if (task.status === "working" || task.status === "blocked") patch.status ??= "open";
   }
   if (patch.status === "working" || patch.status === "done") {
     const blockers = (await blockersOf(change.db, [task])).map(codeOf);
