@@ -77,6 +77,9 @@ test("a person lets the pair go on for another round, or pauses the sender", asy
   await sendTimes(2, bus.codex);
 
   await decide("resume");
+  expect((await bus.codex.call("wait_for_wake", { timeout_seconds: 0 })).messages).toMatchObject([
+    { from: "owner", text: expect.stringContaining("claude again") },
+  ]);
   expect(await sendTimes(3, bus.codex)).toEqual(["ok", "ok", "rate_limited"]);
   await decide("pause");
   expect(await send(bus.codex, "grok")).toBe("paused");

@@ -1,6 +1,6 @@
 import { directSent } from "#bus/conversations";
 import { findMember } from "#bus/members";
-import { fileReview, findReview, onDecision } from "#bus/reviews";
+import { fileReview, findReview, onDecision, tellRequester } from "#bus/reviews";
 import { noteMailing, taskAlerted } from "#bus/tasks";
 import { BusError, HOUR, MINUTE, SECOND } from "#kernel";
 import { type Change, on, type View } from "#runtime";
@@ -61,9 +61,13 @@ export function createPairCap() {
       if ((await wakeUpsOf(change, mailing.to.name)).count >= change.settings.PAIR_CAP) mailing.isHeldBack = true;
     }),
     // Either decision starts the count afresh.
-    onDecision("pair_cap", async (change, { requested_by }, { decision }) => {
+    onDecision("pair_cap", async (change, { requested_by, subject }, { decision, note }) => {
+      if (decision === "resume") {
+        const text = `You may write to ${subject.split(" ")[1]} again. Send what was refused, if it is still needed.`;
+        return tellRequester(change, requested_by, { text, note });
+      }
       const sender = await findMember(change.db, requested_by);
-      if (decision === "pause" && sender) await pauseOrResume(change, [sender], true);
+      if (sender) await pauseOrResume(change, [sender], true);
     }),
   ];
 }

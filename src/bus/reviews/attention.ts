@@ -1,25 +1,11 @@
-import { directSent, findRoom, messageClosed, requireMessage, roomPauseChanged } from "#bus/conversations";
+import { directSent, messageClosed, requireMessage } from "#bus/conversations";
 import { acknowledge, answer } from "#bus/mail";
 import { findMember } from "#bus/members";
-import { findTask, requestUpdate, taskChanged } from "#bus/tasks";
+import { codeOf, findTask, requestUpdate, taskChanged } from "#bus/tasks";
 import { invalid, preview } from "#kernel";
 import { on } from "#runtime";
-import { fileReview, onDecision, withdrawReview } from "./queue.ts";
+import { fileReview, onDecision, tellRequester, withdrawReview } from "./queue.ts";
 import { findReview } from "./store.ts";
-
-const pausedRooms = on(roomPauseChanged, async (change, { room, isPaused }) => {
-  if (!isPaused) return withdrawReview(change, "room_paused", room);
-  await fileReview(change, {
-    id: (await findRoom(change.db, room))?.id,
-    kind: "room_paused",
-    subject: room,
-    room,
-    title: `#${room} is paused`,
-    detail: `Agents posted ${change.settings.ROOM_AGENT_CAP} times in a row. They go on when you write there or resume it.`,
-    // Any decision in a room resumes it, so this kind has nothing more to carry out.
-    choices: [{ decision: "resume", label: "Resume" }],
-  });
-});
 
 const tasksForPeople = [
   on(taskChanged, async (change, { before, task }) => {
@@ -29,10 +15,23 @@ const tasksForPeople = [
     if (assignee === null || task.status === "done" || (await findMember(change.db, assignee))?.type !== "person")
       return;
     if (await findReview(change.db, "task", id)) return;
-    const choices = [{ decision: "done", label: "Mark done" }];
+    const choices = [
+      { decision: "done", label: "Mark done" },
+      ...(task.message_id === null ? [] : [{ decision: "reply", label: "Reply", takes_note: true }]),
+    ];
     await fileReview(change, { id, kind: "task", subject: id, title, detail: text, room, person: assignee, choices });
   }),
-  onDecision("task", async (change, { subject }, { note }) => {
+  // The status note goes to the room, where it wakes nobody. An agent that asked a person has stopped for the answer.
+  on(taskChanged, async (change, { before, task }) => {
+    const { id, status, assignee, creator, room, plan_id, result } = task;
+    const isFinished = status === "done" && before !== undefined && before.status !== "done";
+    if (!isFinished || !change.actor.isPerson || assignee !== change.actor.name) return;
+    if (room === null || plan_id !== null) return;
+    const text = `${codeOf(task)} is done: "${task.title}"`;
+    await tellRequester(change, creator, { about: id, text, note: result ?? undefined });
+  }),
+  onDecision("task", async (change, { subject }, { decision, note }) => {
+    if (decision === "reply" && !note) throw invalid("Write the reply as the note.");
     const task = await findTask(change.db, subject);
     if (task) await requestUpdate(change, task, { status: "done", ...(note && { result: note }) });
   }),
@@ -61,4 +60,4 @@ const requestsToPeople = [
 ];
 
 /** What calls for a person without anyone asking for an approval. */
-export const attentionReactions = [pausedRooms, ...tasksForPeople, ...requestsToPeople];
+export const attentionReactions = [...tasksForPeople, ...requestsToPeople];

@@ -100,7 +100,7 @@ export async function recordDecision(change: Change, about: Decidable, { decisio
 export async function tellRequester(
   change: Change,
   name: string,
-  news: { about: string; text: string; note?: string | undefined },
+  news: { about?: string; text: string; note?: string | undefined },
 ) {
   const to = await findMember(change.db, name);
   if (!to || name === change.actor.name) return;

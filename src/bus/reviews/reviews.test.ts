@@ -90,3 +90,16 @@ test("no operation or argument lets a worker approve its own plan or result, eve
   expect((await owner.call("get_result", { id: result.id })).result.status).toBe("pending");
   expect(texts(await codex.call("read_inbox"))).toEqual([]);
 });
+
+test("an agent that asked a person in a room is woken once by the answer", async () => {
+  const { codex, owner } = await startBus();
+  const [{ id }] = (await codex.call("send_room_message", { room, text: "@owner which database?" })).tasks;
+  expect(await owner.outcome("decide_review", { id, version: 1, decision: "reply" })).toBe("invalid");
+  await owner.call("decide_review", { id, version: 1, decision: "reply", note: "Use staging." });
+  await owner.call("update_task", { id, link: "https://example.com/staging" });
+
+  expect((await codex.call("wait_for_wake", { timeout_seconds: 0 })).messages).toMatchObject([
+    { from: "owner", about: id, text: expect.stringMatching(/which database.*Use staging/s) },
+  ]);
+  expect(await waitingFor(owner)).toEqual([]);
+});

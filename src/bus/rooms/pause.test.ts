@@ -91,3 +91,29 @@ test("a plan step's first working and first done do not count, and repeats do", 
   await set(plan.tasks[0].code, "done");
   expect(await isPaused(codex)).toBe(true);
 });
+
+test("resuming a room from the queue wakes the agents that were talking, and ends the others' waits", async () => {
+  const { codex, claude, owner, register, wokenBy } = await pausedRoom();
+  const grok = await register("grok");
+  await grok.call("join_room", { room });
+  const [review] = (await owner.call("needs_you")).reviews;
+  const page = await wokenBy(grok, () => owner.call("decide_review", { ...review, decision: "resume" }));
+
+  expect(page).toMatchObject({ rooms: [room], messages: [] });
+  for (const agent of [codex, claude]) {
+    expect(texts(await agent.call("wait_for_wake", { timeout_seconds: 0 }))).toEqual([expect.stringContaining(room)]);
+  }
+});
+
+test("the queue follows the cap when it is lowered or raised", async () => {
+  const { codex, owner, restart } = await startBus({ settings });
+  for (const text of ["one", "two"]) await post(codex, text);
+
+  await restart({ ROOM_AGENT_CAP: "2" });
+  await restart();
+  expect(await post(codex)).toBe("paused");
+  expect((await owner.call("needs_you")).reviews).toMatchObject([{ kind: "room_paused", room, version: 1 }]);
+
+  await restart({ ROOM_AGENT_CAP: "10" });
+  expect([await waitingKinds(owner), await post(codex)]).toEqual([[], "ok"]);
+});
