@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { startBus, texts, until } from "#test";
-import { browserSuite, button, isGone, logOf, openPage, shows } from "../support/browser.ts";
+import { browserSuite, button, isGone, logOf, openPage, PHONE, shows } from "../support/browser.ts";
 
 const room = "general";
 const posts = async (bus) => texts(await bus.codex.call("read_room", { room }));
@@ -130,6 +130,26 @@ browserSuite("conversations in the page", () => {
     expect(await log.locator("[data-message]").count()).toBe(83);
   });
 
+  test("what comes while nobody looks stays marked unread: in a hidden tab, and behind a phone's More", async () => {
+    const bus = await startBus();
+    await bus.codex.call("send_message", { to: "owner", kind: "note", text: "for your information" });
+    const page = await openPage(bus, `/chat/rooms/${room}`, { viewport: PHONE });
+    await page.getByRole("button", { name: /^More.*1 unread/ }).waitFor();
+    await shows(page, "This is the start");
+    const unread = async () => (await bus.owner.call("list_rooms")).rooms[0].unread;
+    const setHidden = (value) =>
+      page.evaluate((value) => Object.defineProperty(document, "hidden", { value, configurable: true }), value);
+
+    await setHidden(true);
+    await bus.codex.call("send_room_message", { room, text: "news" });
+    await shows(logOf(page), "news");
+    expect(await unread()).toBe(1);
+
+    await setHidden(false);
+    await page.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
+    await until(async () => (await unread()) === 0);
+  });
+
   test("a paused room says so, and a tapped answer resumes it and closes the question", async () => {
     const bus = await startBus({ settings: { ROOM_AGENT_CAP: 1 } });
     await bus.codex.call("send_room_message", { room, text: "@owner tabs or spaces? [answers: Tabs, Spaces]" });
@@ -142,6 +162,7 @@ browserSuite("conversations in the page", () => {
     await isGone(notice);
     await shows(page, "AB-101 is done");
     expect(await posts(bus)).toContain("Spaces");
+    expect((await bus.codex.call("read_inbox")).messages).toMatchObject([{ text: expect.stringMatching(/Spaces$/) }]);
     expect((await bus.owner.call("needs_you")).reviews).toEqual([]);
   });
 

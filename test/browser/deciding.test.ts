@@ -130,6 +130,23 @@ browserSuite("deciding in the page", () => {
     expect((await bus.claude.call("list_my_tasks")).tasks.map(({ creator }) => creator)).not.toContain("owner");
   });
 
+  test("a question from a room has its link and takes a written answer, and a card is one line of activity", async () => {
+    const { codex, ...bus } = await startBus();
+    await codex.call("send_room_message", { room: "general", text: "@owner is https://example.com/pr/7 `ready`?" });
+    await codex.call("post_result", { room: "general", kind: "text", payload: { body: "done" } });
+    const page = await openPage(bus, "/chat");
+    const question = page.getByRole("article", { name: /ready/ });
+    await question.getByRole("link", { name: /example\.com/ }).waitFor();
+    await shows(page, "posted a result in #general");
+    expect(await page.getByRole("link", { name: "posted in #general" }).count()).toBe(1);
+
+    await button(question, "Reply").click();
+    await question.getByLabel("Your note").fill("Not yet.");
+    await button(question, "Reply").click();
+    await isGone(question);
+    expect((await codex.call("read_inbox")).messages).toMatchObject([{ text: expect.stringMatching(/Not yet\.$/) }]);
+  });
+
   test("stalled work is reassigned, and agents that wake each other too often are paused, from Needs you", async () => {
     const bus = await startBus({ settings: { PAIR_CAP: 1, RATE_LIMIT_MAX: 1000, STALL_MINUTES: 1 } });
     const { task } = await bus.owner.call("create_task", { room: "general", title: "Port it", assignee: "codex" });

@@ -3,6 +3,7 @@ import { Menu } from "lucide-react";
 import { all } from "../features.ts";
 
 const TAB = "relative flex h-14 flex-1 flex-col items-center justify-center gap-1 text-[11px] font-medium text-muted";
+const CORNER = "absolute top-1 left-1/2 ml-1.5 flex";
 
 export function TabBar({ onMore }: { onMore(): void }) {
   return (
@@ -13,12 +14,17 @@ export function TabBar({ onMore }: { onMore(): void }) {
           <Link key={to} to={to} className={`${TAB} aria-[current]:text-link`}>
             <Icon className="size-5" />
             {label}
-            <span className="absolute top-1 left-1/2 ml-1.5 flex">{Count && <Count />}</span>
+            <span className={CORNER}>{Count && <Count />}</span>
           </Link>
         ))}
       <button type="button" onClick={onMore} className={TAB}>
         <Menu className="size-5" />
         More
+        <span className={CORNER}>
+          {all("navigation").map(
+            ({ to, onTabBar, inWorkspace, Count }) => !onTabBar && !inWorkspace && Count && <Count key={to} />,
+          )}
+        </span>
       </button>
     </nav>
   );

@@ -34,7 +34,7 @@ export async function postToRoom(change: Change, name: string, draft: RoomDraft)
   }
 
   const id = newId("msg");
-  const seq = change.emit("room.posted", roomEvent(name, id));
+  const seq = change.emit("room.posted", { ...roomEvent(name, id), data: { room: name, ...(about && { about }) } });
   const message = {
     seq,
     id,

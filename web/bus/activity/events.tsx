@@ -6,12 +6,16 @@ import { Avatar, MemberName } from "../../ui/avatar.tsx";
 import { CoverLink, List } from "../../ui/list.tsx";
 import { Time } from "../../ui/time.tsx";
 
+/** A post that announces a plan, a result or a task's status would repeat the line of what it announces. */
+const isTold = ({ type, data }: BusEvent) =>
+  registered("activity", type) !== null && !(type === "room.posted" && data.about);
+
 export const useActivity = (filter: Pick<Input<"GET /activity">, "area" | "actor"> = {}) =>
   useList(
     "GET /activity",
     { ...filter, limit: 100 },
     {
-      rows: (page) => page.events.filter(({ type }) => registered("activity", type) !== null),
+      rows: (page) => page.events.filter(isTold),
       next: (page) => page.more && { before: page.cursor },
     },
   );

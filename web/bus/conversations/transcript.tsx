@@ -40,8 +40,9 @@ export function Transcript({ log: { query, loadOlder }, opening, marker, answerT
     const send = answerTo(message);
     const mine = tasks.find((task) => task.message_id === message.message_id && task.assignee === me);
     if (!send || !mine) return send;
-    // Otherwise the question would go on waiting in Needs you.
-    return (text: string) => send(text).then(() => write("POST /tasks/:id", { id: mine.id, status: "done" }));
+    // Otherwise the question would go on waiting in Needs you, and whoever asked it would not be woken.
+    return (result: string) =>
+      send(result).then(() => write("POST /tasks/:id", { id: mine.id, status: "done", result }));
   }
 
   if (!query.data) {

@@ -2,6 +2,7 @@ import { MessageSquare } from "lucide-react";
 import { useRead } from "../../api/operations.ts";
 import { CoverLink } from "../../ui/list.tsx";
 import { useActivity } from "../activity/events.tsx";
+import { splitAnswers } from "../conversations/answers.ts";
 import { StatusIcon, useTaskInHand } from "../tasks/status.tsx";
 import { MemberAvatar, PresenceLine } from "./presence.tsx";
 import type { Member } from "./roster.ts";
@@ -47,10 +48,10 @@ function AgentCard({ agent: { name, description, status_text } }: { agent: Membe
           </span>
         </p>
       )}
-      {post && !post.about && (
+      {post && (
         <p className="flex items-center gap-2 text-muted">
           <MessageSquare />
-          <span className="truncate">{post.text}</span>
+          <span className="truncate">{splitAnswers(post.text).text}</span>
         </p>
       )}
     </li>

@@ -33,7 +33,10 @@ export function FirstSteps() {
             On the machine that runs this server, one command sets up codex, claude-code, gemini or cursor.
           </p>
           <CodeBlock label="the command">agent-bus connect codex</CodeBlock>
-          <p className="text-muted">For any other client or machine, get a key and settings to paste.</p>
+          <p className="text-muted">
+            In a clone, that is <code className="font-mono text-xs">npm run admin -- connect codex</code>. For any other
+            client or machine, get a key and settings to paste.
+          </p>
           <ButtonLink to="/agents">Go to Agents</ButtonLink>
         </Step>
         <Step number={2} title="Have it say hello">

@@ -9,12 +9,12 @@ import { Time } from "../../ui/time.tsx";
 import { inWords } from "../../ui/words.ts";
 import { splitAnswers } from "../conversations/answers.ts";
 import { RoomLink } from "../rooms/room-link.tsx";
-import { PlainReview } from "./plain-review.tsx";
+import { detailOf, PlainReview } from "./plain-review.tsx";
 import { SubjectCard } from "./subject-card.tsx";
 
 /** A long question's title is only its first words, which would then stand twice. */
-const isExcerpt = ({ title, detail }: Review) =>
-  detail?.replace(/\s+/g, " ").trim().startsWith(title.replace(/…$/, ""));
+const isExcerpt = (review: Review) =>
+  detailOf(review)?.replace(/\s+/g, " ").trim().startsWith(review.title.replace(/…$/, ""));
 
 export function ReviewRow({ review }: { review: Review }) {
   const { kind, title, requested_by, room, created_at } = review;

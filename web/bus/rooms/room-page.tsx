@@ -46,11 +46,15 @@ function useFirstUnread(room: Room, messages: Message[] | undefined): number | u
 }
 
 function OpenRoom({ room }: { room: Room }) {
-  const { name, members, paused, unread } = room;
+  const { name, thread_id, members, paused, unread } = room;
   const me = useMe().name;
   const log = useLog({
     id: name,
-    read: (page) => call("GET /rooms/:room/messages", { room: name, ...page }),
+    // Reading a room marks its posts as read, which a tab that nobody sees must not do.
+    read: (page) =>
+      document.hidden
+        ? call("GET /threads/:thread_id/messages", { thread_id, ...page })
+        : call("GET /rooms/:room/messages", { room: name, ...page }),
     changedBy: ["room"],
   });
   const messages = log.query.data?.messages;
