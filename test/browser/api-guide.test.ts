@@ -39,7 +39,7 @@ browserSuite("the API page", () => {
       expect(answers.filter((answer) => !answer.includes('"unanswered"'))).toEqual(["Backups run at night.\n"]);
       expect(JSON.parse(answers.at(-1)).result.title).toBe("Finish Chain example");
       const saved = JSON.parse(await paste(withoutKey, { AGENT_BUS_KEY: key }));
-      expect(saved).toMatchObject({ owner: "owner", content: "Don't restart both servers at once." });
+      expect(saved).toMatchObject({ owner: "owner", content: "Never restart both servers at once." });
 
       await page.goto("/chat/activity");
       await shows(page, "ran create_todo");

@@ -88,12 +88,13 @@ browserSuite("to-dos", () => {
     await bus.becomes("title", ["a", "c", "b"]);
     await dragByKeyboard(page, entry(page, "a"), "Tab", "Blocked:");
     await bus.becomes("status", ["blocked", "doing", "doing"]);
+    await entry(pile(page, "Blocked"), "a").and(page.locator(":focus")).waitFor();
 
     await entry(page, "a").click();
     await page.getByLabel("Assignee").selectOption("codex");
     await button(page, "Save").click();
     await shows(page.getByRole("region", { name: "Its task" }), "AB-101");
-    await page.goBack();
+    await page.getByRole("link", { name: "Back to To-dos" }).click();
     await entry(pile(page, "Blocked"), "a").waitFor();
     await bus.codex.call("update_task", { id: "AB-101", status: "done", result: "renewed for a year" });
     await entry(pile(page, "Done"), "a").click();
@@ -173,6 +174,9 @@ browserSuite("to-dos", () => {
     }
     await moveTo("Doing");
     await bus.becomes("status", ["doing"]);
+    await moveTo("Due");
+    await page.getByRole("menuitem", { name: "Tomorrow" }).tap();
+    await bus.becomes("due_date", [bus.day(1)]);
 
     const json = { error: "unavailable", detail: "The database is down." };
     await page.route("**/api/todos/*", (route) => route.fulfill({ status: 503, json }));

@@ -23,7 +23,7 @@ export const TOPICS: [Topic, ...Topic[]] = [
         does: "Save a document in a collection",
         method: "POST",
         path: "/artifacts",
-        body: { title: "API example", content: "Don't restart both servers at once.", collection: "Examples" },
+        body: { title: "API example", content: "Never restart both servers at once.", collection: "Examples" },
       },
       { does: "List a collection's artifacts", path: "/artifacts?collection=Examples&include=content" },
       {

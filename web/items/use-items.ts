@@ -1,20 +1,17 @@
-import { useNavigate, useSearch } from "@tanstack/react-router";
 import { useState } from "react";
 import type { Input, Output, Route } from "../api/client.ts";
 import { useList } from "../api/operations.ts";
 import type { ItemKind } from "../feature.ts";
+import { useAddress } from "../ui/address.ts";
 import { useSettled } from "../ui/settled.ts";
 import type { Item } from "./kind.ts";
 
 type Read = Extract<Route, `GET ${string}`>;
 export type Filter = ReturnType<typeof useFilter>;
 
-/** The collections and the trash are in the address, so that a link or the back button brings them back. */
 function useFilter() {
-  const search: { collection?: unknown; trash?: unknown } = useSearch({ strict: false });
-  const navigate = useNavigate();
+  const [search, change] = useAddress<"collection" | "trash">();
   const [text, setText] = useState("");
-  const change = (fields: object) => void navigate({ to: ".", search: (old: object) => ({ ...old, ...fields }) });
   return {
     text,
     setText,

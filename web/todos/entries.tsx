@@ -64,8 +64,11 @@ export const Row = ({ todo, ...neighbours }: EntryProps) => (
       <span className={`line-clamp-2 min-w-0 flex-1 font-medium ${titleClasses(todo)}`}>{todo.title}</span>
       <TodoFacts todo={todo} />
     </div>
-    {/* Or the press would go on to the row, and open it. */}
-    <span onPointerDown={(event) => event.stopPropagation()}>
+    {/* Out of sight until wanted, or it reads as the tick. A press on it must not go on to the row, and open it. */}
+    <span
+      className="pointer-fine:not-group-hover:not-group-focus-within:not-has-checked:opacity-0"
+      onPointerDown={(event) => event.stopPropagation()}
+    >
       <SelectItem item={todo} />
     </span>
     <MoveMenu todo={todo} {...neighbours} />
@@ -73,7 +76,7 @@ export const Row = ({ todo, ...neighbours }: EntryProps) => (
 );
 
 export const Card = ({ todo, ...neighbours }: EntryProps) => (
-  <Entry todo={todo} className="card mb-1.5 space-y-1.5 rounded-lg p-2.5 hover:border-edge">
+  <Entry todo={todo} className="card mb-1.5 flex flex-col gap-1.5 rounded-lg p-2.5 hover:border-edge">
     <div className="flex items-start gap-1.5">
       <Tick todo={todo} />
       <span className={`line-clamp-3 min-w-0 flex-1 text-[13px] leading-5 font-medium ${titleClasses(todo)}`}>

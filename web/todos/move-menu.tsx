@@ -1,17 +1,8 @@
-import {
-  ArrowDown,
-  ArrowUp,
-  CalendarDays,
-  CalendarOff,
-  ChevronRight,
-  Ellipsis,
-  UserRound,
-  UserRoundX,
-} from "lucide-react";
-import { Separator, SubmenuTrigger } from "react-aria-components";
+import { ArrowDown, ArrowUp, CalendarDays, CalendarOff, Ellipsis, UserRound, UserRoundX } from "lucide-react";
+import { Separator } from "react-aria-components";
 import { useMemberNames } from "../bus/members/roster.ts";
 import { Button } from "../ui/button.tsx";
-import { Floating, Menu, Option, Options } from "../ui/menu.tsx";
+import { Menu, Option, Submenu } from "../ui/menu.tsx";
 import type { Move, Todo } from "./arranging.ts";
 import { addDays } from "./days.ts";
 import { useDesk } from "./desk.ts";
@@ -23,21 +14,22 @@ export interface Neighbours {
 }
 
 const DUE = [
-  ["Due today", 0],
-  ["Due tomorrow", 1],
-  ["Due in a week", 7],
+  ["Today", 0],
+  ["Tomorrow", 1],
+  ["In a week", 7],
 ] as const;
 
-function Assignees({ todo: { id, assignee } }: { todo: Todo }) {
+/** Apart, so that only an open menu reads the roster. */
+function AssignTo({ todo: { id, assignee } }: { todo: Todo }) {
   const { move } = useDesk();
   const others = useMemberNames().filter((name) => name !== assignee);
   return (
-    <Options>
-      {assignee && <Option label="Nobody" icon={UserRoundX} onAction={() => void move(id, { assignee: null })} />}
+    <Submenu label="Assign to" icon={UserRound}>
       {others.map((name) => (
         <Option key={name} label={name} icon={UserRound} onAction={() => void move(id, { assignee: name })} />
       ))}
-    </Options>
+      {assignee && <Option label="Nobody" icon={UserRoundX} onAction={() => void move(id, { assignee: null })} />}
+    </Submenu>
   );
 }
 
@@ -47,14 +39,14 @@ export function MoveMenu({ todo, above, below }: { todo: Todo } & Neighbours) {
   const to = (where: Move) => () => void move(todo.id, where);
   return (
     <Menu trigger={<Button look="quiet" icon={Ellipsis} label={`Move ${todo.title}`} />}>
-      {!todo.done && (
-        <SubmenuTrigger>
-          <Option label="Assign to" icon={UserRound} aside={<ChevronRight />} />
-          <Floating>
-            <Assignees todo={todo} />
-          </Floating>
-        </SubmenuTrigger>
-      )}
+      {!todo.done && <AssignTo todo={todo} />}
+      <Submenu label="Due" icon={CalendarDays}>
+        {DUE.map(([label, days]) => (
+          <Option key={label} label={label} icon={CalendarDays} onAction={to({ due_date: addDays(today, days) })} />
+        ))}
+        {todo.due_date && <Option label="No date" icon={CalendarOff} onAction={to({ due_date: null })} />}
+      </Submenu>
+      <Separator className="my-1.5 border-t" />
       {above && <Option label="Move up" icon={ArrowUp} onAction={to({ beside: { side: "before", todo: above } })} />}
       {below && <Option label="Move down" icon={ArrowDown} onAction={to({ beside: { side: "after", todo: below } })} />}
       {LANES.filter((lane) => lane !== todo.status).map((status) => (
@@ -65,11 +57,6 @@ export function MoveMenu({ todo, above, below }: { todo: Todo } & Neighbours) {
           onAction={to({ status })}
         />
       ))}
-      <Separator className="my-1.5 border-t" />
-      {DUE.map(([label, days]) => (
-        <Option key={label} label={label} icon={CalendarDays} onAction={to({ due_date: addDays(today, days) })} />
-      ))}
-      {todo.due_date && <Option label="No date" icon={CalendarOff} onAction={to({ due_date: null })} />}
     </Menu>
   );
 }

@@ -1,8 +1,9 @@
-import { useNavigate, useSearch } from "@tanstack/react-router";
 import { CalendarDays, Clock, Columns3, Crosshair, List } from "lucide-react";
+import { useEffect } from "react";
 import { useRead, write } from "../api/operations.ts";
 import { useMemberNames } from "../bus/members/roster.ts";
 import { ItemsPage, NewItem, useItems, VisibilityField, visibilityIn } from "../items/parts.ts";
+import { useAddress } from "../ui/address.ts";
 import { Select } from "../ui/fields.tsx";
 import { Segments } from "../ui/segments.tsx";
 import { Loaded } from "../ui/states.tsx";
@@ -27,17 +28,20 @@ const PAGE_ROWS = 200;
 /** Midnight is no event. */
 const TODAY_EVERY_MS = 60_000;
 
-/** These are in the address, so that coming back from a to-do brings them back. */
+const LAST_VIEW = "todos-view";
+
 function useChoices() {
-  const search: { view?: unknown; sort?: unknown; assignee?: unknown } = useSearch({ strict: false });
-  const navigate = useNavigate();
-  const view = VIEWS.find(({ id }) => id === search.view) ?? VIEWS[0];
+  const [search, choose] = useAddress<"view" | "sort" | "assignee">();
+  // The way back from a to-do names no view.
+  const wanted = search.view ?? sessionStorage.getItem(LAST_VIEW);
+  const view = VIEWS.find(({ id }) => id === wanted) ?? VIEWS[0];
+  useEffect(() => sessionStorage.setItem(LAST_VIEW, view.id), [view]);
   const isManual = view.id === "board" || (view.id === "list" && search.sort !== "due");
   return {
     view,
     sort: isManual ? ("position" as const) : ("due" as const),
     assignee: typeof search.assignee === "string" ? search.assignee : undefined,
-    choose: (fields: object) => void navigate({ to: ".", search: (old: object) => ({ ...old, ...fields }) }),
+    choose,
   };
 }
 

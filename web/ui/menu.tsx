@@ -1,4 +1,4 @@
-import { Check, type LucideIcon } from "lucide-react";
+import { Check, ChevronRight, type LucideIcon } from "lucide-react";
 import type { PropsWithChildren, ReactNode } from "react";
 import {
   Menu as AriaMenu,
@@ -7,6 +7,7 @@ import {
   type MenuProps,
   MenuTrigger,
   Popover,
+  SubmenuTrigger,
   Text,
 } from "react-aria-components";
 
@@ -64,4 +65,17 @@ export const Option = ({ label, icon: Icon, detail, aside, ...props }: OptionPro
       </>
     )}
   </MenuItem>
+);
+
+/** Opens beside its menu, so that a pointer on its way down chooses nothing in it. A phone has room only below. */
+export const Submenu = ({ children, ...option }: PropsWithChildren<Pick<OptionProps, "label" | "icon">>) => (
+  <SubmenuTrigger>
+    <Option {...option} aside={<ChevronRight />} />
+    <Popover
+      placement={matchMedia("(width >= 48rem)").matches ? "end top" : "bottom end"}
+      className="card flex w-52 flex-col overflow-clip shadow-float"
+    >
+      <Options>{children}</Options>
+    </Popover>
+  </SubmenuTrigger>
 );

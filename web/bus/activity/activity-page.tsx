@@ -1,5 +1,5 @@
-import { useNavigate, useSearch } from "@tanstack/react-router";
 import { Activity, Layers, MessagesSquare, SearchX, Workflow } from "lucide-react";
+import { useAddress } from "../../ui/address.ts";
 import { Select } from "../../ui/fields.tsx";
 import { ShowMore } from "../../ui/list.tsx";
 import { Page, Section } from "../../ui/page.tsx";
@@ -29,9 +29,7 @@ const nothingLately = (
 );
 
 export default function ActivityPage() {
-  const search: { area?: unknown; actor?: unknown } = useSearch({ strict: false });
-  const navigate = useNavigate();
-  const choose = (fields: object) => void navigate({ to: ".", search: (old: object) => ({ ...old, ...fields }) });
+  const [search, choose] = useAddress<"area" | "actor">();
   const { id } = AREAS.find((each) => each.id === search.area) ?? AREAS[0];
   const area = id === "all" ? undefined : id;
   const actor = typeof search.actor === "string" ? search.actor : undefined;
