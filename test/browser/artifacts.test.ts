@@ -179,8 +179,9 @@ browserSuite("artifacts", () => {
     const page = await openPage(bus, path);
     await page.getByRole("region", { name: "Preview" }).getByRole("status", { name: "Loading" }).waitFor();
     const edit = (fields) => bus.codex.call("update_artifact", { id: made.id, ...fields });
-    await edit({ content: `${"Caf&eacute;\n".repeat(2500)}\n## Last` });
-    await page.getByRole("heading", { name: "Last" }).waitFor();
+    await edit({ content: `[To the end](#last)\n${"Caf&eacute;\n".repeat(2500)}\n## Last` });
+    await page.getByRole("link", { name: "To the end" }).click();
+    await until(async () => (await page.getByRole("heading", { name: "Last" }).boundingBox()).y < DESKTOP.height);
 
     const content = "def feed():\r\n    return 'é'\r\n";
     await edit({ title: "feed.py", type: "code", language: "python", content });

@@ -11,7 +11,7 @@ import { Exporting } from "./exporting.tsx";
 import { History } from "./history.tsx";
 import { artifact } from "./index.ts";
 import { Sharing } from "./sharing.tsx";
-import { type Artifact, TYPES } from "./types.ts";
+import { type Artifact, labelOf } from "./types.ts";
 import { ArtifactView, useArtifact } from "./viewer.tsx";
 
 export default function ArtifactPage({ id }: { id: string }) {
@@ -35,22 +35,25 @@ function Opened({ item, loss }: { item: Artifact; loss: string | undefined }) {
   if (draft.isDirty || (search.edit === true && item.can_edit)) {
     return <Editor {...{ item, draft, banner }} onOpenChange={setEditing} />;
   }
-  const edit = item.can_edit && (
-    <Button look="primary" icon={Pencil} onPress={() => setEditing(true)}>
-      Edit
-    </Button>
+  const actions = item.can_edit && (
+    <>
+      {item.can_manage && <Sharing item={item} />}
+      <Button look="primary" icon={Pencil} onPress={() => setEditing(true)}>
+        Edit
+      </Button>
+    </>
   );
   return (
     <>
-      <PageHeader title={item.title} parent={artifact} actions={edit} />
+      <PageHeader title={item.title} parent={artifact} actions={actions} />
       {banner}
       <div className="flex shrink-0 items-center gap-2 border-b px-4 py-2 md:px-6">
         <div className="min-w-0 flex-1 truncate text-muted">
           <ItemFacts item={item}>
-            <span className="max-md:hidden">{(item.type === "code" && item.language) || TYPES[item.type].label}</span>
+            <span>{labelOf(item)}</span>
           </ItemFacts>
         </div>
-        {item.can_manage ? <Sharing item={item} /> : <VisibilityBadge visibility={item.visibility} />}
+        <VisibilityBadge visibility={item.visibility} />
         {item.can_edit && <History item={item} />}
         <Exporting writing={item} />
         <ItemActions kind={artifact} item={item} hideVisibility />

@@ -9,7 +9,7 @@ import { Select, TextField } from "../ui/fields.tsx";
 import { Form, type Values } from "../ui/form.tsx";
 import { List } from "../ui/list.tsx";
 import { artifact } from "./index.ts";
-import { type ArtifactType, TYPE_OPTIONS, TYPES, typeNamed } from "./types.ts";
+import { type ArtifactType, labelOf, TYPE_OPTIONS, TYPES, typeNamed } from "./types.ts";
 
 export default function ArtifactsPage() {
   const [type, setType] = useState<ArtifactType>();
@@ -38,7 +38,7 @@ export default function ArtifactsPage() {
               item={row}
               to={`/artifacts/${row.id}`}
               lead={<TypeIcon type={row.type} />}
-              facts={<span>{(row.type === "code" && row.language) || TYPES[row.type].label}</span>}
+              facts={<span>{labelOf(row)}</span>}
             >
               {row.has_password && row.view_url && (
                 <KeyRound role="img" aria-label="Needs a password" className="text-muted" />

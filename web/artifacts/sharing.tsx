@@ -1,7 +1,7 @@
 import { KeyRound, Share2 } from "lucide-react";
 import type { PropsWithChildren, ReactNode } from "react";
 import { write } from "../api/operations.ts";
-import { VisibilityBadge, VisibilityControl } from "../items/parts.ts";
+import { VisibilityControl } from "../items/parts.ts";
 import { Button } from "../ui/button.tsx";
 import { CodeBlock } from "../ui/code-block.tsx";
 import { Dialog } from "../ui/dialog.tsx";
@@ -22,37 +22,32 @@ const Part = ({ title, aside, children }: PropsWithChildren<{ title: string; asi
 );
 
 export const Sharing = ({ item }: { item: Artifact }) => (
-  <>
-    <span className="flex max-md:hidden">
-      <VisibilityBadge visibility={item.visibility} />
-    </span>
-    <Dialog title="Share" trigger={<Button icon={Share2}>Share</Button>}>
-      {() => (
-        <div className="space-y-5">
-          <Part title="Who can see it" aside={<VisibilityControl item={item} options={artifact.visibilities} />}>
-            {!item.view_url && (
-              <p className="text-[13px] text-muted">
-                Make it unlisted or public, and it gets a link that needs no account.
-              </p>
-            )}
+  <Dialog title="Share" trigger={<Button icon={Share2}>Share</Button>}>
+    {() => (
+      <div className="space-y-5">
+        <Part title="Who can see it" aside={<VisibilityControl item={item} options={artifact.visibilities} />}>
+          <p className="text-[13px] text-muted">
+            {item.view_url
+              ? `It is ${item.visibility}, so its link needs no account.`
+              : "Make it unlisted or public, and it gets a link that needs no account."}
+          </p>
+        </Part>
+        {item.view_url && (
+          <Part title="Link">
+            <CodeBlock label="the link">{item.view_url}</CodeBlock>
           </Part>
-          {item.view_url && (
-            <Part title="Link">
-              <CodeBlock label="the link">{item.view_url}</CodeBlock>
-            </Part>
-          )}
-          {item.share_url && (
-            <Part title="As a page of its own">
-              <CodeBlock label="the page's link">{item.share_url}</CodeBlock>
-            </Part>
-          )}
-          <div className="border-t pt-5">
-            <Password item={item} />
-          </div>
+        )}
+        {item.share_url && (
+          <Part title="As a page of its own">
+            <CodeBlock label="the page's link">{item.share_url}</CodeBlock>
+          </Part>
+        )}
+        <div className="border-t pt-5">
+          <Password item={item} />
         </div>
-      )}
-    </Dialog>
-  </>
+      </div>
+    )}
+  </Dialog>
 );
 
 function Password({ item: { id, has_password, visibility } }: { item: Artifact }) {

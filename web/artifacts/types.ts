@@ -39,3 +39,6 @@ export const TYPES = {
 export const TYPE_OPTIONS = Object.entries(TYPES).map(([type, { label }]) => [type, label] as const);
 
 export const typeNamed = (name: string) => (Object.hasOwn(TYPES, name) ? (name as ArtifactType) : undefined);
+
+export const labelOf = ({ type, language }: Pick<Writing, "type" | "language">) =>
+  (type === "code" && language) || TYPES[type].label;

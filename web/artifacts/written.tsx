@@ -1,4 +1,4 @@
-import { useEffect, useState } from "react";
+import { memo, useEffect, useState } from "react";
 import { Notice } from "../ui/notice.tsx";
 import { Skeleton } from "../ui/states.tsx";
 import type { Writing } from "./types.ts";
@@ -32,7 +32,7 @@ function useRendering({ type, language, content }: Source) {
 export const Plain = ({ children }: { children: string }) => <p className="document whitespace-pre-wrap">{children}</p>;
 
 /** Markdown or code, just as a stranger's page has it. */
-export function Written(source: Source) {
+export const Written = memo((source: Source) => {
   const html = useRendering(source);
   if (html === undefined) return <Skeleton />;
   if (html === null) {
@@ -45,4 +45,4 @@ export function Written(source: Source) {
   }
   // biome-ignore lint/security/noDangerouslySetInnerHtml: the renderer escapes all that the author wrote
   return <div className={source.type === "code" ? "" : "document"} dangerouslySetInnerHTML={{ __html: html }} />;
-}
+});
