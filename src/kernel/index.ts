@@ -7,6 +7,7 @@ export * from "./loopback.ts";
 export * from "./names.ts";
 export * from "./operation.ts";
 export * from "./paging.ts";
+export * from "./render.ts";
 export * from "./settings.ts";
 export * from "./shapes.ts";
 export * from "./text.ts";

@@ -73,11 +73,12 @@ async function assemble(storage: Storage, { settings, features, log, clock, netw
       return done.result;
     },
   };
+  const dispatcher = new Dispatcher(services, features);
   const jobs = new JobWorker(
     services,
+    dispatcher,
     features.flatMap((feature) => feature.jobs ?? []),
   );
-  const dispatcher = new Dispatcher(services, features);
 
   return {
     services,

@@ -1,8 +1,10 @@
 import { type Actor, HOUR, SECOND } from "#kernel";
-import type { Change, Services } from "../context.ts";
+import type { Change, Services, Session } from "../context.ts";
 
 export interface JobRun {
   services: Services;
+  /** For a job that calls operations in a member's name. Each call passes every gate. */
+  dispatcher: Session["dispatcher"];
   /** The server, carrying the cause of the change that scheduled the job. */
   actor: Actor;
   /** From 1. A run that died with its server counts. */

@@ -1,6 +1,6 @@
 import { messageOf, preview, SECOND, SERVER } from "#kernel";
 import type { Services } from "../context.ts";
-import { type Job, RetryLater } from "./job.ts";
+import { type Job, type JobRun, RetryLater } from "./job.ts";
 import { type Capacity, claim, finish, type JobRow, nextDueAt, updateClaimed } from "./store.ts";
 
 export const LEASE_MS = 30 * SECOND;
@@ -12,6 +12,7 @@ const MAX_RUNNING = 256;
 /** Claims due jobs under a lease, renews it while they run, and retries those that fail. */
 export class JobWorker {
   readonly #services: Services;
+  readonly #dispatcher: JobRun["dispatcher"];
   readonly #jobs: Map<string, Job>;
   readonly #runningByLane = new Map<string, Promise<void>>();
   readonly #stopping = new AbortController();
@@ -20,7 +21,8 @@ export class JobWorker {
   #timerAt = Number.POSITIVE_INFINITY;
   #claiming: Promise<void> = Promise.resolve();
 
-  constructor(services: Services, jobs: readonly Job[]) {
+  constructor(services: Services, dispatcher: JobRun["dispatcher"], jobs: readonly Job[]) {
+    this.#dispatcher = dispatcher;
     this.#services = services;
     this.#jobs = new Map(jobs.map((job) => [job.kind, job]));
   }
@@ -109,7 +111,13 @@ export class JobWorker {
 
   async #attempt(job: Job, row: JobRow): Promise<{ error: unknown } | undefined> {
     if (row.attempts > job.maxAttempts) return { error: "the server stopped during the last attempt" };
-    const run = { services: this.#services, actor: actorOf(row), attempt: row.attempts, signal: this.#stopping.signal };
+    const run = {
+      services: this.#services,
+      dispatcher: this.#dispatcher,
+      actor: actorOf(row),
+      attempt: row.attempts,
+      signal: this.#stopping.signal,
+    };
     try {
       await job.run(run, JSON.parse(row.payload));
       return undefined;

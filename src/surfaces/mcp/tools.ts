@@ -1,7 +1,6 @@
 import type { CallToolResult, Tool } from "@modelcontextprotocol/server";
-import { asBusError, type Credential, defuse } from "#kernel";
+import { asBusError, type Credential, defuse, renderResult } from "#kernel";
 import { type CallRequest, type Dispatcher, type Operation, publishedSchema } from "#runtime";
-import { renderResult } from "./render.ts";
 
 // Codex refuses a tool without annotations, and asks about any that may destroy something or reach outside.
 const ANNOTATIONS = {

@@ -1,4 +1,4 @@
-import { defuse, fence } from "#kernel";
+import { defuse, fence } from "./untrusted.ts";
 
 /**
  * Fields that only the server writes. In an untrusted object every other string is fenced, so a field that
