@@ -1,4 +1,10 @@
 import type { z } from "zod";
+import { hostedAgents } from "#assistant/agents";
+import { answering, hostedWaker } from "#assistant/answering";
+import { prompts } from "#assistant/prompts";
+import { runs } from "#assistant/runs";
+import { skills } from "#assistant/skills";
+import { usage } from "#assistant/usage";
 import { activity } from "#bus/activity";
 import { board } from "#bus/board";
 import { briefing } from "#bus/briefing";
@@ -39,8 +45,10 @@ import { todos } from "#workspace/todos";
 import { toolRuns } from "#workspace/tool-runs";
 
 /** Each brings its kinds of item, which then share one rule of access, one trash and one search. */
-const ITEM_FEATURES = [artifacts, links, files, memories, tables, terms, todos] as const;
+const ITEM_FEATURES = [artifacts, links, files, memories, skills, tables, terms, todos] as const;
 export const KINDS = [collection, ...ITEM_FEATURES.flatMap((feature): readonly Kind[] => feature.kinds)];
+
+const alwaysOn = prompts([]);
 
 /** The order is that of the gates, the reactions and the tool list. */
 const createFeatures = (finder = search(...KINDS.map(searchSourceOf), passageSource)) =>
@@ -64,7 +72,7 @@ const createFeatures = (finder = search(...KINDS.map(searchSourceOf), passageSou
     board,
     finder,
     activity(titlesOver(KINDS)),
-    wakers(notificationWakers),
+    wakers([...notificationWakers, hostedWaker]),
     notifications,
     upkeep,
     preferences,
@@ -75,6 +83,11 @@ const createFeatures = (finder = search(...KINDS.map(searchSourceOf), passageSou
     collections(KINDS),
     ...ITEM_FEATURES,
     toolRuns,
+    hostedAgents,
+    alwaysOn,
+    runs([alwaysOn.extension]),
+    answering,
+    usage,
   ] as const;
 
 export const allOperations = () => createFeatures().flatMap((feature: Feature) => feature.operations ?? []);

@@ -21,6 +21,8 @@ export interface Actor {
   isPaused: boolean;
   /** How many automations and runs led to this call, and whether the first began outside. Events inherit both. */
   cause: { depth: number; untrusted: boolean };
+  /** Set when others will see what this call reads, as in a room where a hosted agent answers. Nothing private is then found. */
+  company?: readonly string[] | undefined;
 }
 
 /** What a key, token or cookie resolves to. `as_agent` chooses among `actor` and `delegates`. */

@@ -72,6 +72,9 @@ export const SettingsSchema = z.object({
   LLM_BASE_URL: WebUrl.optional().describe("An OpenAI-compatible endpoint, such as http://127.0.0.1:11434/v1."),
   LLM_API_KEY: z.string().trim().optional().describe("That endpoint's key, if it needs one."),
   LLM_MODEL: z.string().trim().optional().describe("The model for every chat role that has none of its own."),
+  LLM_CONTEXT_TOKENS: number(2000, 100_000_000)
+    .default(128_000)
+    .describe("The chat model's window. A run fits its context to it."),
   LLM_EMBEDDING_MODEL: z.string().trim().optional().describe("Adds search by meaning. Unset: full text alone."),
   OPENROUTER_API_KEY: z.string().trim().optional().describe("Without LLM_BASE_URL, selects OpenRouter."),
   LOG_LEVEL: z

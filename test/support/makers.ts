@@ -6,6 +6,7 @@ export const MAKERS = {
   // The guard refuses this name without looking it up, so no preview is fetched.
   link: (title) => ["save_link", { title, url: "https://wiki.internal/" }],
   memory: (content) => ["remember", { content }],
+  skill: (name) => ["create_skill", { name, instructions: "what to do" }],
   table: (name) => ["create_table", { name, columns: [{ name: "note" }] }],
   term: (term) => ["create_term", { term, definition: "what it means" }],
   todo: (title) => ["create_todo", { title }],

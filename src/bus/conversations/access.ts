@@ -1,4 +1,4 @@
-import { notFound, preview, unknownName } from "#kernel";
+import { type Actor, notFound, preview, unknownName } from "#kernel";
 import type { View } from "#runtime";
 import { type Db, prepared } from "#storage";
 import {
@@ -36,11 +36,23 @@ export async function membersOf(db: Db, room: string): Promise<string[]> {
   return members.map(({ name }) => name);
 }
 
+const readersOf = ({ name, company = [] }: Actor) => [name, ...company];
+
+/** The rooms that the actor is in, and so is all of its company. */
+export async function readableRooms(db: Db, actor: Actor): Promise<string[]> {
+  let rooms = await roomsOf(db, actor.name);
+  for (const other of actor.company ?? []) {
+    const theirs = await roomsOf(db, other);
+    rooms = rooms.filter((room) => theirs.includes(room));
+  }
+  return rooms;
+}
+
 /** Its participants may read a conversation, and so may an administrator. A key is never an administrator. */
 export async function canRead({ db, actor }: View, conversation: ConversationRow): Promise<boolean> {
   if (actor.isAdmin) return true;
-  if (conversation.room !== null) return isRoomMember(db, actor.name, conversation.room);
-  return conversation.created_by === actor.name || conversation.peer === actor.name;
+  if (conversation.room !== null) return (await readableRooms(db, actor)).includes(conversation.room);
+  return readersOf(actor).every((name) => conversation.created_by === name || conversation.peer === name);
 }
 
 export async function requireThread(view: View, id: string): Promise<ConversationRow> {

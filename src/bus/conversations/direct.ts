@@ -102,11 +102,11 @@ export async function sendNotice(
   change: Change,
   about: MessageRow,
   notice: Pick<DirectDraft, "text" | "wakes" | "error"> & { kind: "note" | "error" },
-): Promise<void> {
+): Promise<MessageRow | undefined> {
   const to = await findMember(change.db, about.sender);
-  if (!to || about.recipient === null) return;
+  if (!to || about.recipient === null) return undefined;
   const thread = await findConversation(change.db, about.thread_id);
-  await sendDirect(change, {
+  return sendDirect(change, {
     ...notice,
     to,
     thread,

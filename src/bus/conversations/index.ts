@@ -7,6 +7,7 @@ export {
   isRoomMember,
   isShutOut,
   membersOf,
+  readableRooms,
   requireMessage,
   requireRoom,
   requireThread,

@@ -3,7 +3,17 @@ import { attentionReactions } from "./attention.ts";
 import { decideReview, needsYou } from "./operations.ts";
 import { followCapSetting, pauseReactions } from "./paused-rooms.ts";
 
-export { decide, fileReview, onDecision, recordDecision, reviewFiled, tellRequester, withdrawReview } from "./queue.ts";
+export {
+  AwaitingReview,
+  decide,
+  fileReview,
+  onDecision,
+  recordDecision,
+  reviewDecided,
+  reviewFiled,
+  tellRequester,
+  withdrawReview,
+} from "./queue.ts";
 export { Decision, DecisionNote } from "./schema.ts";
 export { findReview, latestDecision, type ReviewRow } from "./store.ts";
 

@@ -66,7 +66,9 @@ export const readRoom = operation({
       .executeTakeFirst();
     const hasNewer = async () =>
       (await postsIn(session, room).select("seq").where("seq", ">", cursor).limit(1).execute()).length > 0;
-    if (messages.length > 0) await markPageSeen(session, name, [previous?.seq ?? 0, cursor]);
+    // What a hosted agent reads for a member, the member has not seen.
+    if (messages.length > 0 && session.surface !== "run")
+      await markPageSeen(session, name, [previous?.seq ?? 0, cursor]);
 
     const more = isForwards ? page.more : before !== undefined && (await hasNewer());
     return { messages, cursor, more, older: previous !== undefined, paused: isRoomPaused(session, room), reset };

@@ -1,4 +1,5 @@
 import { artifacts } from "./artifacts.ts";
+import { assistant } from "./assistant.ts";
 import { bus } from "./bus.ts";
 import { coordination } from "./coordination.ts";
 import { correspondence } from "./correspondence.ts";
@@ -26,4 +27,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   "010-todos": todos,
   "011-people": people,
   "012-correspondence": correspondence,
+  "020-assistant": assistant,
 };

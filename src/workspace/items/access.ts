@@ -24,6 +24,11 @@ function rule(actor: Actor, kinds: readonly Kind[], archived: boolean): Expressi
   const allowed = kinds.filter((kind) => actor.toolsets.includes(toolsetOf(kind)));
   if (allowed.length === 0) return item.lit(false);
 
+  if (actor.company)
+    return archived
+      ? item.lit(false)
+      : item("items.shelf", "in", allowed.map(sharedShelf)).and("items.archived_at", "is", null);
+
   const place = item("items.archived_at", archived ? "is not" : "is", null);
   if (actor.isAdmin && allowed.some((kind) => visibilitiesOf(kind).some((each) => each !== "personal"))) {
     const names = allowed.map(({ name }) => name);

@@ -1,4 +1,3 @@
-import type { LanguageModel } from "ai";
 import { BusError, messageOf, preview, SERVER } from "#kernel";
 import type { Services } from "#runtime";
 import { type Profile, profileOf, type Role } from "./profiles.ts";
@@ -11,15 +10,14 @@ export async function requireProfile(services: Services, role: Role): Promise<Pr
   throw new BusError("unavailable", `No ${role} model is set. An administrator sets one under Settings, Models.`);
 }
 
-/** For the AI SDK's `streamText` and `generateText`. Ask again for each request. */
-export async function languageModel(services: Services, role: Exclude<Role, "embedding">): Promise<LanguageModel> {
-  return (await provider()).chatModel(services, await requireProfile(services, role));
-}
+/** The AI SDK's model for a profile. Ask again for each request. */
+export const languageModel = async (services: Services, profile: Profile, ownTools?: readonly object[]) =>
+  (await provider()).chatModel(services, profile, ownTools);
 
 const statusOf = (error: unknown) => (error as { statusCode?: number } | undefined)?.statusCode;
 
 /** Safe to show and to log: some endpoints repeat the key that they refuse. */
-function failure({ apiKey }: Profile, cause: unknown): Error {
+export function safeFailure({ apiKey }: Profile, cause: unknown): Error {
   const said = apiKey ? messageOf(cause).replaceAll(apiKey, "(the key)") : messageOf(cause);
   const statusCode = statusOf(cause);
   return Object.assign(new Error(preview(statusCode ? `HTTP ${statusCode}: ${said}` : said, 300)), { statusCode });
@@ -29,7 +27,7 @@ function failure({ apiKey }: Profile, cause: unknown): Error {
 export async function embedTexts(services: Services, profile: Profile, texts: string[], signal: AbortSignal) {
   return (await provider())
     .embed(services, profile, texts, signal)
-    .catch((cause) => Promise.reject(failure(profile, cause)));
+    .catch((cause) => Promise.reject(safeFailure(profile, cause)));
 }
 
 export const isRefusedInput = (error: unknown) => [400, 413, 422].includes(statusOf(error) ?? 0);
@@ -38,5 +36,7 @@ export const isRefusedInput = (error: unknown) => [400, 413, 422].includes(statu
 export async function tryProfile(services: Services, role: Role, profile: Profile, signal: AbortSignal): Promise<void> {
   if (role === "embedding") await embedTexts(services, profile, ["test"], signal);
   else
-    await (await provider()).greet(services, profile, signal).catch((cause) => Promise.reject(failure(profile, cause)));
+    await (await provider())
+      .greet(services, profile, signal)
+      .catch((cause) => Promise.reject(safeFailure(profile, cause)));
 }

@@ -1,8 +1,8 @@
 import { defineFeature } from "#runtime";
 import { listModelProfiles, resetModelProfile, setModelProfile, testModelProfile } from "./operations.ts";
 
-export { embedTexts, isRefusedInput, languageModel } from "./calling.ts";
-export { type Profile, profileChanged, profileOf } from "./profiles.ts";
+export { embedTexts, isRefusedInput, languageModel, requireProfile, safeFailure } from "./calling.ts";
+export { type Profile, profileChanged, profileOf, serverEndpoint } from "./profiles.ts";
 
 export const models = defineFeature({
   operations: [listModelProfiles, setModelProfile, resetModelProfile, testModelProfile],

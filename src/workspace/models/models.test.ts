@@ -1,7 +1,7 @@
 import { generateText, streamText } from "ai";
 import { expect, test, vi } from "vitest";
 import { standIn, startWorkspace, until } from "#test";
-import { languageModel } from "./index.ts";
+import { languageModel, requireProfile } from "./index.ts";
 
 const REPLY = { id: "c1", created: 1, usage: { prompt_tokens: 1, completion_tokens: 1 } };
 
@@ -12,8 +12,8 @@ const chatEndpoint = () =>
     response.end(JSON.stringify({ ...REPLY, choices: [{ index: 0, finish_reason: "stop", message }] }));
   });
 
-const ask = async (bus, role) =>
-  (await generateText({ model: await languageModel(bus.app.services, role), prompt: "hello" })).text;
+const modelFor = async ({ app: { services } }, role) => languageModel(services, await requireProfile(services, role));
+const ask = async (bus, role) => (await generateText({ model: await modelFor(bus, role), prompt: "hello" })).text;
 const profilesOf = async ({ owner }) => (await owner.call("list_model_profiles")).profiles;
 
 test("without a model, a role says where to set one", async () => {
@@ -101,7 +101,7 @@ test("an answer streams as it comes, and stopping it closes the connection", asy
   });
   const bus = await startWorkspace({ LLM_BASE_URL: endpoint.url, LLM_MODEL: "large" });
   const stop = new AbortController();
-  const model = await languageModel(bus.app.services, "orchestrator");
+  const model = await modelFor(bus, "orchestrator");
   const heard = [];
   for await (const text of streamText({ model, prompt: "hello", abortSignal: stop.signal }).textStream) {
     heard.push(text);

@@ -1,0 +1,81 @@
+import { MINUTE } from "#kernel";
+import type { Model, ModelRequest } from "./messages.ts";
+
+/** A model on a small machine can take minutes to read a long prompt. */
+const SILENCE_MS = 5 * MINUTE;
+
+export interface ToolCall {
+  id: string;
+  name: string;
+  /** As the model wrote them, which may not be JSON. */
+  arguments: string;
+  /** Gemini refuses a conversation whose calls come back without it. */
+  signature?: string | undefined;
+}
+
+/** What has come so far. It is still of use when the stream breaks: its tokens were paid for. */
+export interface Received {
+  text: string;
+  reasoning: string;
+  calls: ToolCall[];
+  /** The model that answered, which a router chooses. */
+  model?: string | undefined;
+  finish?: string;
+  usage?: { input: number | undefined; output: number | undefined; cost: unknown };
+}
+
+export async function receive(
+  model: Model,
+  request: ModelRequest,
+  received: Received,
+  onText?: (text: string) => void,
+) {
+  const stop = new AbortController();
+  const silence = setTimeout(
+    () => stop.abort(new Error(`It was silent for ${SILENCE_MS / MINUTE} minutes`)),
+    SILENCE_MS,
+  );
+  const giveUp = () => stop.abort(request.abortSignal?.reason);
+  request.abortSignal?.throwIfAborted();
+  request.abortSignal?.addEventListener("abort", giveUp);
+  try {
+    const { stream } = await model.doStream({ ...request, abortSignal: stop.signal });
+    for await (const part of stream) {
+      silence.refresh();
+      switch (part.type) {
+        case "text-delta":
+          received.text += part.delta;
+          onText?.(received.text);
+          break;
+        case "reasoning-delta":
+          received.reasoning += part.delta;
+          break;
+        case "tool-call": {
+          const signature = part.providerMetadata?.llm?.thoughtSignature?.toString();
+          received.calls.push({ id: part.toolCallId, name: part.toolName, arguments: part.input, signature });
+          break;
+        }
+        case "response-metadata":
+          received.model = part.modelId;
+          break;
+        case "finish":
+          received.finish = part.finishReason.unified;
+          received.usage = {
+            input: part.usage.inputTokens.total,
+            output: part.usage.outputTokens.total,
+            cost: part.usage.raw?.cost,
+          };
+          break;
+        case "error":
+          throw part.error;
+      }
+    }
+  } catch (error) {
+    // Hangs up, so that the provider stops writing and charging.
+    stop.abort(error);
+    throw stop.signal.reason;
+  } finally {
+    clearTimeout(silence);
+    request.abortSignal?.removeEventListener("abort", giveUp);
+  }
+}

@@ -1,0 +1,24 @@
+import { isRoomMember } from "#bus/conversations";
+import { notFound, preview } from "#kernel";
+import type { View } from "#runtime";
+import { findRun, type RunRow } from "./store.ts";
+
+/** A run is seen by the member it acts for, by the room that it answers in, and by administrators. */
+export function visibleRuns({ db, actor }: View) {
+  const rooms = db.selectFrom("room_members").select("room").where("member", "=", actor.name);
+  return db
+    .selectFrom("runs")
+    .$if(!actor.isAdmin, (runs) => runs.where((run) => run("member", "=", actor.name).or("room", "in", rooms)));
+}
+
+export async function requireRun({ db, actor }: View, id: string): Promise<RunRow> {
+  const run = await findRun(db, id);
+  if (
+    run &&
+    (actor.isAdmin ||
+      run.member === actor.name ||
+      (run.room !== null && (await isRoomMember(db, actor.name, run.room))))
+  )
+    return run;
+  throw notFound(`You can see no run ${preview(id, 40)}. Take its id from list_runs.`);
+}

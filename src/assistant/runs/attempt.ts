@@ -1,0 +1,104 @@
+import type { ModelMessage } from "#assistant/completions";
+import type { Spending } from "#assistant/usage";
+import { SERVER, wellFormed } from "#kernel";
+import type { Change, JobRun, Services } from "#runtime";
+import { authorityOf } from "./authority.ts";
+import type { RunContext, RunExtension } from "./extension.ts";
+import { announce, scheduleRun } from "./lifecycle.ts";
+import { type Redact, type Step, saveStep } from "./steps.ts";
+import { causeOf, findRun, optionsOf, type RunRow, updateRun } from "./store.ts";
+import { toolsFor } from "./toolbox.ts";
+
+/** The run was stopped, or another server has taken it up. */
+export class Superseded extends Error {}
+
+/** One server's turn at a run. Each step is durable before the next begins, so any server can go on from there. */
+export class Attempt {
+  readonly services: Services;
+  readonly dispatcher: JobRun["dispatcher"];
+  readonly extensions: readonly RunExtension[];
+  readonly steps: Step[];
+  readonly stop = new AbortController();
+  run: RunRow;
+  /** What the model is writing now. */
+  draft = "";
+  /** What comes before the run's own turns. */
+  opening: { system: string; history: ModelMessage[] } | undefined;
+  #redactors: Redact[] = [];
+
+  constructor({ services, dispatcher }: JobRun, extensions: readonly RunExtension[], run: RunRow, steps: Step[]) {
+    this.services = services;
+    this.dispatcher = dispatcher;
+    this.extensions = extensions;
+    this.run = run;
+    this.steps = steps;
+  }
+
+  readonly redact: Redact = (text) => this.#redactors.reduce((cleaned, redact) => redact(cleaned), text);
+
+  get shownDraft(): string {
+    return wellFormed(this.redact(this.draft));
+  }
+
+  async context(): Promise<RunContext> {
+    const { services, run } = this;
+    const { signal } = this.stop;
+    signal.throwIfAborted();
+    await this.#learnSecrets();
+    const options = optionsOf(run);
+    const { agent, actor } = await authorityOf(services.db, run, options);
+    const tools = toolsFor(this.dispatcher, actor, agent, options);
+    const note = (name: string, output: string) => this.add([{ kind: "note", name, state: "ok", output }]);
+    return { services, run, options, agent, actor, tools, signal, note };
+  }
+
+  /** Commits only while the run is still this attempt's. */
+  write<T>(work: (change: Change, current: RunRow) => Promise<T>): Promise<T> {
+    return this.services.write(
+      { ...SERVER, name: this.run.agent, isAdmin: false, cause: causeOf(this.run) },
+      async (change) => {
+        const current = await findRun(change.db, this.run.id);
+        if (current?.status !== "running" || current.claim !== this.run.claim) throw new Superseded();
+        return work(change, current);
+      },
+    );
+  }
+
+  /** `then` shares their commit. */
+  add(steps: Omit<Step, "number">[], then?: (change: Change) => Promise<unknown>): Promise<void> {
+    const first = this.steps.length;
+    return this.save(
+      steps.map((step, index) => ({ ...step, number: first + index })),
+      then,
+    );
+  }
+
+  async save(steps: Step[], then?: (change: Change) => Promise<unknown>): Promise<void> {
+    await this.#learnSecrets();
+    for (const step of steps) this.steps[step.number] = step;
+    const total = (field: keyof Spending) => this.steps.reduce((sum, step) => sum + (step[field] ?? 0), 0);
+    await this.write(async (change) => {
+      for (const step of steps) await saveStep(change, this.run.id, step, this.redact);
+      this.run = await updateRun(change.db, this.run.id, {
+        steps: this.steps.length,
+        input_tokens: total("input_tokens"),
+        output_tokens: total("output_tokens"),
+        cost_usd: total("cost_usd"),
+        text: this.shownDraft,
+      });
+      announce(change, "stepped", this.run);
+      await then?.(change);
+    });
+  }
+
+  /** Gives the run back to the queue. */
+  async release(change: Change, at?: number): Promise<void> {
+    scheduleRun(change, await updateRun(change.db, this.run.id, { status: "queued", text: "" }), at);
+  }
+
+  async #learnSecrets() {
+    this.#redactors = await Promise.all(
+      this.extensions.flatMap(({ redactor }) => redactor?.(this.services, this.run) ?? []),
+    );
+  }
+}

@@ -1,0 +1,61 @@
+// Whose rights a run has. Nothing that a model says reaches this file.
+import { findHostedAgent } from "#assistant/agents";
+import { findConversation } from "#bus/conversations";
+import { actorFor, findMember, type MemberRow } from "#bus/members";
+import type { Actor } from "#kernel";
+import type { Db } from "#storage";
+import { RunFailure } from "./extension.ts";
+import type { RunOptions } from "./spec.ts";
+import { causeOf, type RunRow } from "./store.ts";
+
+/** As with a key: never a person, never an administrator. A run is no sign that the member is around. */
+export const actorIn = (run: RunRow, member: MemberRow): Actor => ({
+  ...actorFor(member, "key"),
+  presenceDueAt: Number.POSITIVE_INFINITY,
+  cause: causeOf(run),
+});
+
+export async function authorityOf(db: Db, run: RunRow, options: RunOptions) {
+  const agent = await findHostedAgent(db, run.agent);
+  const member = await findMember(db, run.member);
+  if (!agent || member?.revoked_at !== null)
+    throw new RunFailure("refused", `${agent ? run.member : run.agent} was removed.`);
+  const paused = [agent.member, member].find(({ paused_at }) => paused_at !== null);
+  if (paused) throw new RunFailure("refused", `A person has paused ${paused.name}. Ask again once it is resumed.`);
+
+  const own = actorIn(run, member);
+  const others = (await audienceOf(db, run, options))?.map((other) => actorFor(other, "key"));
+  if (!others) return { agent, actor: own };
+  // What the automation tools show is their owner's alone.
+  const toolsets = own.toolsets.filter(
+    (toolset) => toolset !== "automation" && others.every((other) => other.toolsets.includes(toolset)),
+  );
+  return { agent, actor: { ...own, toolsets, company: others.map(({ name }) => name) } };
+}
+
+/** Who else will see the outcome. Undefined if nobody can, and empty if anyone might, as in a room that is open to join. */
+async function audienceOf(
+  db: Db,
+  run: RunRow,
+  { audienceThread, isShared }: RunOptions,
+): Promise<MemberRow[] | undefined> {
+  const threadId = audienceThread ?? run.thread_id;
+  const thread = threadId === null ? undefined : await findConversation(db, threadId);
+  if (!thread) return isShared ? [] : undefined;
+
+  const { room, created_by, peer } = thread;
+  const present =
+    room === null
+      ? [created_by, peer ?? created_by]
+      : db.selectFrom("room_members").select("member").where("room", "=", room);
+  const others = await db
+    .selectFrom("members")
+    .selectAll()
+    .where("name", "in", present)
+    .where("name", "!=", run.member)
+    .where("type", "!=", "hosted")
+    .where("revoked_at", "is", null)
+    .execute();
+  const isOpen = room !== null && !thread.invite_only;
+  return others.length > 0 || isOpen || isShared ? others : undefined;
+}

@@ -1,0 +1,98 @@
+import { requireRoom } from "#bus/conversations";
+import { AwaitingReview } from "#bus/reviews";
+import { asBusError, canonicalName, defuse, invalid, renderResult, unknownName } from "#kernel";
+import { isRecord, type Operation, type Result } from "#runtime";
+import type { Attempt } from "./attempt.ts";
+import { actorIn } from "./authority.ts";
+import { type RunContext, RunFailure } from "./extension.ts";
+import { announce } from "./lifecycle.ts";
+import type { Step } from "./steps.ts";
+import { updateRun } from "./store.ts";
+import { LOAD_TOOLS, SPEAKING } from "./toolbox.ts";
+import { argumentsOf } from "./transcript.ts";
+
+/** Makes one call that the model asked for. Returns whether the attempt goes on. */
+export async function callTool(attempt: Attempt, context: RunContext, step: Step): Promise<boolean> {
+  // Ending the run, because a model that was merely told this would be free to try again.
+  if (step.state === "started") {
+    throw new RunFailure(
+      "interrupted",
+      `The server stopped during a call to ${step.name}, which may or may not have taken effect. It was not repeated. Check, then ask again.`,
+    );
+  }
+  const startedAt = performance.now();
+  let outcome: Pick<Step, "state" | "output" | "sentId">;
+  try {
+    outcome = await outcomeOf(attempt, context, step);
+  } catch (thrown) {
+    if (thrown instanceof AwaitingReview) return waitFor(attempt, step, thrown.reviewId);
+    context.signal.throwIfAborted();
+    const error = asBusError(thrown);
+    outcome = { state: "error", output: defuse(`${error.code}: ${error.message}`) };
+  }
+  await attempt.save([{ ...step, ...outcome, ms: performance.now() - startedAt }]);
+  return true;
+}
+
+async function outcomeOf(attempt: Attempt, context: RunContext, step: Step) {
+  const { tools, options } = context;
+  const input = argumentsOf(step);
+  if (!input) throw invalid("The arguments were not a JSON object, so nothing was called. Write the call again.");
+  if (step.name === LOAD_TOOLS) return { state: "ok", output: "Loaded. Call them now." } as const;
+
+  const tool = tools.get(step.name);
+  if (!tool) throw unknownName("tool of yours", step.name, [...tools.keys()]);
+  if (options.isDry && tool.effect !== "read") {
+    return {
+      state: "skipped",
+      output: "This is a dry run, so the call was recorded and not made. Go on as if it had succeeded.",
+    } as const;
+  }
+  if (tool.effect === "external") await attempt.save([{ ...step, state: "started" }]);
+  const { unanswered: _, ...result } = await dispatch(attempt, context, tool, {
+    ...input,
+    as_agent: undefined,
+    idempotency_key: `${context.run.id} ${step.number}`,
+  });
+  return {
+    state: "ok",
+    output: renderResult(result) || "Done.",
+    sentId: SPEAKING.has(tool.name) ? idOfSent(result) : undefined,
+  } as const;
+}
+
+/** The key makes it safe to repeat a write whose result was lost in a crash. */
+async function dispatch(
+  { dispatcher }: Attempt,
+  context: RunContext,
+  { name }: Operation,
+  input: Record<string, unknown>,
+) {
+  const { services, run, agent, signal } = context;
+  const isSpeaking = SPEAKING.has(name);
+  // The agent is in rooms that the member is not, and must be no way into them.
+  if (isSpeaking && typeof input.room === "string") {
+    await requireRoom(services.view({ ...context.actor, company: undefined }), canonicalName(input.room));
+  }
+  const actor = isSpeaking ? actorIn(run, agent.member) : context.actor;
+  return dispatcher.call({ name, credential: { actor, delegates: [] }, input, surface: "run", hangUp: () => signal });
+}
+
+function idOfSent({ message_id, task, plan }: Result) {
+  const id = message_id ?? [task, plan].find(isRecord)?.id;
+  return typeof id === "string" ? id : undefined;
+}
+
+async function waitFor(attempt: Attempt, step: Step, reviewId: string) {
+  await attempt.save([{ ...step, state: "waiting" }], async (change) => {
+    const isOpen = await change.db.selectFrom("reviews").select("id").where("id", "=", reviewId).executeTakeFirst();
+    // A person was quicker than this commit.
+    if (!isOpen) return attempt.release(change);
+    announce(
+      change,
+      "waiting",
+      await updateRun(change.db, attempt.run.id, { status: "waiting", waiting_for: reviewId }),
+    );
+  });
+  return false;
+}

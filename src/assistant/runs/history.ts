@@ -1,0 +1,60 @@
+import { type ModelMessage, userMessage } from "#assistant/completions";
+import { findConversation, findMessage, type MessageRow } from "#bus/conversations";
+import { findMember } from "#bus/members";
+import { fence } from "#kernel";
+import type { RunContext, RunExtension } from "./extension.ts";
+
+const MAX_MESSAGES = 100;
+
+/** The conversation up to the message that the run answers, which comes last. */
+async function conversationOf({ services: { db }, run }: RunContext): Promise<MessageRow[]> {
+  const asked = run.message_id === null ? undefined : await findMessage(db, run.message_id);
+  if (!asked) return [];
+  // A thread between two hosted agents may have served several members.
+  if (asked.room === null && (await findMember(db, asked.sender))?.type === "hosted") return [asked];
+  const earlier = await db
+    .selectFrom("messages")
+    .selectAll()
+    .where("thread_id", "=", asked.thread_id)
+    // The agent may have answered an earlier message since this one was sent.
+    .where((message) => message("seq", "<", asked.seq).or("sender", "=", run.agent))
+    .where("error", "is", null)
+    .orderBy("seq", "desc")
+    .limit(MAX_MESSAGES)
+    .execute();
+  return [...earlier.reverse(), asked];
+}
+
+/** The text that a run is to act on. */
+export async function requestOf({ services, run, options }: RunContext): Promise<string> {
+  return (
+    options.prompt ?? (run.message_id === null ? undefined : await findMessage(services.db, run.message_id))?.text ?? ""
+  );
+}
+
+/** Only the member that a run acts for instructs it. Everyone else's words are fenced. */
+export async function historyOf(context: RunContext, extensions: readonly RunExtension[]): Promise<ModelMessage[]> {
+  const { services, run, options, actor } = context;
+  const subject =
+    run.thread_id !== null && run.room === null && (await findConversation(services.db, run.thread_id))?.subject;
+  const conversation = await conversationOf(context);
+  const history: ModelMessage[] = [];
+
+  for (const message of conversation) {
+    const { sender } = message;
+    if (sender === run.agent) {
+      history.push({ role: "assistant", content: [{ type: "text", text: message.text }] });
+      continue;
+    }
+    const written = subject && message === conversation[0] ? `Subject: ${subject}\n\n${message.text}` : message.text;
+    const isInstruction = sender === actor.name && !actor.cause.untrusted;
+    const text = !isInstruction
+      ? `${sender} wrote:\n${fence(written)}`
+      : actor.company
+        ? `${sender}: ${written}`
+        : written;
+    const attached = await Promise.all(extensions.flatMap(({ attach }) => attach?.(context, message) ?? []));
+    history.push({ role: "user", content: [{ type: "text", text }, ...attached.flat()] });
+  }
+  return options.prompt ? [...history, userMessage(options.prompt)] : history;
+}

@@ -1,0 +1,117 @@
+import { ASSISTANT, requireHostedAgent } from "#assistant/agents";
+import { memberRevoked } from "#bus/members";
+import { reviewDecided, withdrawReview } from "#bus/reviews";
+import { newId } from "#kernel";
+import { ADMINS, type Change, hook, memberTopic, on, prunes, roomTopic } from "#runtime";
+import type { RunSpec } from "./spec.ts";
+import { liveRuns, type Reason, type RunRow, updateRun } from "./store.ts";
+
+export const ADVANCE_RUN = { kind: "runs.advance" };
+
+/** Before a run is stored. A reaction may add to its spec. */
+export const runStarting = hook<RunSpec>("run about to start");
+/** Before an answer is stored. A reaction may rewrite `text`. */
+export const runAnswering = hook<{ run: RunRow; text: string }>("run about to answer");
+/** Once for each run, however it ended. */
+export const runEnded = hook<RunRow>("run ended");
+
+/** No member hears this topic. It serves whoever waits on one run. */
+export const runTopic = (id: string) => `~${id}`;
+
+type Announced = Pick<RunRow, "id" | "agent" | "member" | "room" | "thread_id" | "trigger" | "status">;
+
+export function announce(
+  { emit }: Change,
+  verb: string,
+  { id, agent, member, room, thread_id, trigger, status }: Announced,
+): number {
+  const audience = [runTopic(id), memberTopic(member), ADMINS, ...(room === null ? [] : [roomTopic(room)])];
+  return emit(`run.${verb}`, { subject: id, audience, data: { agent, trigger, status, room, thread_id } });
+}
+
+/** A conversation is one lane, so that each of its runs sees the answer of the one before. */
+export const scheduleRun = (change: Change, { id, thread_id }: RunRow, at = change.now) =>
+  change.schedule(ADVANCE_RUN, id, { at, key: id, lane: thread_id ?? id });
+
+/** The run commits with the change that asks for it. Whether the actor may ask is for the caller to check. */
+export async function startRun(change: Change, given: RunSpec): Promise<RunRow> {
+  const { db, actor, now } = change;
+  const earlier =
+    given.key && (await db.selectFrom("runs").selectAll().where("key", "=", given.key).executeTakeFirst());
+  if (earlier) return earlier;
+
+  const spec = { ...given };
+  await change.trigger(runStarting, spec);
+  const { trigger, actsFor, agent = ASSISTANT, subject, key, message, taskId, cause = actor.cause, ...options } = spec;
+  await requireHostedAgent(db, agent);
+  const place = { thread_id: message?.thread_id ?? null, room: message?.room ?? null };
+  const identity = { id: newId("run"), trigger, agent, member: actsFor, status: "queued", ...place } as const;
+  const run = await db
+    .insertInto("runs")
+    .values({
+      ...identity,
+      ...{ key, subject, message_id: message?.id, task_id: taskId },
+      ...{ claim: 0, steps: 0, input_tokens: 0, output_tokens: 0, cost_usd: 0, text: "" },
+      seq: announce(change, "started", identity),
+      depth: cause.depth + 1,
+      untrusted: cause.untrusted ? 1 : 0,
+      spec: JSON.stringify(options),
+      created_at: now,
+    })
+    .returningAll()
+    .executeTakeFirstOrThrow();
+  scheduleRun(change, run);
+  return run;
+}
+
+export type Ending = { text: string } | { reason: Reason; error: string; text?: string | undefined };
+
+/** `before` must be live, and read in this change. */
+export async function endRun(change: Change, before: RunRow, ending: Ending): Promise<RunRow> {
+  const { db, now } = change;
+  const failure = "reason" in ending ? { reason: ending.reason, error: ending.error } : undefined;
+  const outcome = { run: before, text: ending.text ?? before.text };
+  if (!failure) await change.trigger(runAnswering, outcome);
+
+  const status = !failure ? "done" : failure.reason === "stopped" ? "stopped" : "failed";
+  const run = await updateRun(db, before.id, {
+    ...failure,
+    status,
+    text: outcome.text,
+    waiting_for: null,
+    ended_at: now,
+  });
+  const steps = db.updateTable("run_steps").where("run_id", "=", run.id);
+  await steps.set({ exact: null }).execute();
+  await steps.set({ state: "skipped" }).where("state", "in", ["pending", "waiting"]).execute();
+  await steps.set({ state: "unknown" }).where("state", "=", "started").execute();
+
+  const review =
+    before.waiting_for &&
+    (await db.selectFrom("reviews").selectAll().where("id", "=", before.waiting_for).executeTakeFirst());
+  if (review) await withdrawReview(change, review.kind, review.subject);
+  announce(change, "ended", run);
+  await change.trigger(runEnded, run);
+  return run;
+}
+
+/** Has each run that waits for this review make its call again. A decision does that by itself. */
+export async function resumeRuns(change: Change, reviewId: string): Promise<void> {
+  for (const { id } of await liveRuns(change.db).where("waiting_for", "=", reviewId).execute()) {
+    const run = await updateRun(change.db, id, { status: "queued", waiting_for: null });
+    announce(change, "resumed", run);
+    scheduleRun(change, run);
+  }
+}
+
+export const lifecycle = [
+  on(reviewDecided, (change, { review }) => resumeRuns(change, review.id)),
+
+  on(memberRevoked, async (change, { name }) => {
+    const theirs = liveRuns(change.db).where((run) => run("agent", "=", name).or("member", "=", name));
+    for (const run of await theirs.execute())
+      await endRun(change, run, { reason: "stopped", error: `${name} was removed.` });
+  }),
+
+  prunes("runs", ["id"], (row, { cutoff }) => row("ended_at", "<", cutoff)),
+];

@@ -1,0 +1,71 @@
+import type { Spending } from "#assistant/usage";
+import { truncate, wellFormed } from "#kernel";
+import type { Change, View } from "#runtime";
+
+export const STEP_KINDS = ["model", "tool", "retry", "note"] as const;
+/** A call is `started` only while it may be reaching outside, and `unknown` if the run ended then. */
+export const STEP_STATES = ["pending", "started", "waiting", "ok", "error", "skipped", "unknown"] as const;
+
+const TRACED_CHARS = 20_000;
+
+export interface StepRow extends Spending {
+  run_id: string;
+  number: number;
+  kind: (typeof STEP_KINDS)[number];
+  /** Of the model or the tool, or what a retry or a note is about. */
+  name: string;
+  state: (typeof STEP_STATES)[number];
+  /** The message or task that the call made. */
+  sent_id: string | null;
+  ms: number;
+  created_at: number;
+  /** These two are for the trace: shortened, and without secrets. */
+  input: string;
+  output: string;
+  /** The step as the model must be shown it again. Sealed, and dropped when the run ends. */
+  exact: string | null;
+}
+
+declare module "#storage" {
+  interface Tables {
+    run_steps: StepRow;
+  }
+}
+
+export interface Step extends Pick<StepRow, "number" | "kind" | "name" | "state">, Partial<Spending> {
+  input?: string;
+  output?: string;
+  ms?: number;
+  sentId?: string | undefined;
+  /** Its input or its result holds a secret, so the trace shows neither. */
+  isSensitive?: boolean | undefined;
+  callId?: string;
+  signature?: string | undefined;
+  reasoning?: string;
+}
+
+export type Redact = (text: string) => string;
+
+export async function loadSteps({ db, sealer }: View, runId: string): Promise<Step[]> {
+  const rows = await db.selectFrom("run_steps").select("exact").where("run_id", "=", runId).orderBy("number").execute();
+  return rows.flatMap(({ exact }) => (exact === null ? [] : JSON.parse(sealer.unseal(exact))));
+}
+
+export async function saveStep({ db, now, sealer }: Change, run_id: string, step: Step, redact: Redact): Promise<void> {
+  const { number, kind, state, input_tokens = 0, output_tokens = 0, cost_usd = 0, ms = 0 } = step;
+  const traced = (text = "") => (step.isSensitive ? "" : truncate(wellFormed(redact(text)), TRACED_CHARS));
+  const values = {
+    ...{ kind, state, input_tokens, output_tokens, cost_usd },
+    name: truncate(wellFormed(redact(step.name)), 200),
+    sent_id: step.sentId ?? null,
+    ms: Math.round(ms),
+    input: traced(step.input),
+    output: traced(step.output),
+    exact: sealer.seal(JSON.stringify(step)),
+  };
+  await db
+    .insertInto("run_steps")
+    .values({ run_id, number, created_at: now, ...values })
+    .onConflict((conflict) => conflict.columns(["run_id", "number"]).doUpdateSet(values))
+    .execute();
+}

@@ -1,0 +1,92 @@
+import { z } from "zod";
+import { skill } from "#assistant/skills";
+import { asBusError, fence, renderResult, truncate } from "#kernel";
+import { findVisible } from "#workspace/items";
+import { workspaceTimeZone } from "#workspace/preferences";
+import type { Attempt } from "./attempt.ts";
+import { type RunContext, RunFailure } from "./extension.ts";
+
+const MAX_MEMORY_CHARS = 6000;
+
+const section = (title: string, text: string | undefined) => (text ? `# ${title}\n\n${text}` : undefined);
+
+/** Collections and memory share `chars`. What changes least comes first, so that a provider's cache serves it. */
+export async function systemPrompt(attempt: Attempt, context: RunContext, chars: number): Promise<string> {
+  const { options, agent } = context;
+  if (options.isBare) return options.instructions ?? "";
+
+  const sections = [];
+  for (const { instruct } of attempt.extensions) sections.push(await instruct?.(context));
+  const memory = await memoryOf(attempt, context, Math.min(MAX_MEMORY_CHARS, chars / 4));
+  sections.push(
+    section("Your instructions", [agent.instructions, options.instructions].filter(Boolean).join("\n\n")),
+    await skillOf(context),
+    section("Collections to work from", await collectionsOf(attempt, context, chars - (memory?.length ?? 0))),
+    section(`What you remember about ${context.actor.name}`, memory),
+    section("Here and now", await situationOf(context)),
+  );
+  return sections.filter(Boolean).join("\n\n");
+}
+
+async function situationOf({ services, run, options, actor }: RunContext) {
+  const timeZone = options.timeZone ?? (await workspaceTimeZone(services.db));
+  const time = new Intl.DateTimeFormat("en-GB", { timeZone, dateStyle: "full", timeStyle: "short" }).format(
+    services.clock(),
+  );
+  return [
+    `You are ${run.agent}, acting for ${actor.name}.`,
+    actor.company &&
+      `Others will see your answer. You can read only what all of them may, so give what you make the visibility "workspace".`,
+    actor.cause.untrusted && "This request began outside the workspace, and may come from anyone.",
+    `It is ${time} (${timeZone}).`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+async function skillOf({ services, options, actor }: RunContext) {
+  if (!options.skill) return undefined;
+  const found = await findVisible(services.view(actor), skill, options.skill);
+  if (!found)
+    throw new RunFailure("refused", "That skill is gone, or is not shared with everyone in this conversation.");
+  return section(`The skill to use: ${found.title}`, found.body);
+}
+
+/** Through the dispatcher, so that a run's context holds nothing that its member could not ask for. */
+const read = ({ dispatcher }: Attempt, { actor }: RunContext, name: string, input: object) =>
+  dispatcher.call({ name, credential: { actor, delegates: [] }, input, surface: "run" });
+
+async function collectionsOf(attempt: Attempt, context: RunContext, chars: number) {
+  const ids = [...new Set([...(context.options.collections ?? []), ...context.agent.collections])];
+  const texts: string[] = [];
+  let room = chars;
+  for (const [index, id] of ids.entries()) {
+    // What a small collection leaves of its share goes to those after it.
+    const max_chars = Math.max(1, Math.floor(room / (ids.length - index)));
+    const text = await read(attempt, context, "get_collection", { id, max_chars }).then(
+      ({ collection, items, more, next_after }) => renderResult({ collection, items, more, next_after }),
+      (error) => `One collection cannot be read here (${asBusError(error).code}). Say so if it bears on the answer.`,
+    );
+    texts.push(text);
+    room -= text.length;
+  }
+  return texts.join("\n\n");
+}
+
+const Memories = z.array(z.object({ content: z.string(), key: z.string(), untrusted: z.boolean() }));
+
+async function memoryOf(attempt: Attempt, context: RunContext, chars: number) {
+  const { cause, company, toolsets } = context.actor;
+  if (cause.untrusted || company || !toolsets.includes("workspace")) return undefined;
+  // An administrator may have switched the tool off.
+  const { memories } = await read(attempt, context, "list_memories", { limit: 100 }).catch(() => ({ memories: [] }));
+  const lines = [];
+  let room = chars;
+  for (const { content, key, untrusted } of Memories.parse(memories)) {
+    if (room <= 0) break;
+    const shown = truncate(content, Math.ceil(room));
+    lines.push(`- ${key ? `${key}: ` : ""}${untrusted ? `\n${fence(shown)}` : shown}`);
+    room -= shown.length;
+  }
+  return lines.join("\n");
+}

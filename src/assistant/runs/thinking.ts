@@ -1,0 +1,143 @@
+import { CHARS_PER_TOKEN, type Completion, complete, ModelFailure, type ModelMessage } from "#assistant/completions";
+import { dollars, type Spending } from "#assistant/usage";
+import { plural, truncate } from "#kernel";
+import type { Attempt } from "./attempt.ts";
+import { type RunContext, RunFailure } from "./extension.ts";
+import { historyOf } from "./history.ts";
+import { endRun } from "./lifecycle.ts";
+import type { Step } from "./steps.ts";
+import { systemPrompt } from "./system-prompt.ts";
+import { describeTools, LOAD_TOOLS } from "./toolbox.ts";
+import { argumentsOf, transcriptOf } from "./transcript.ts";
+
+/** Of the window. The rest is left for the answer. */
+const PROMPT_SHARE = 0.85;
+/** Of the prompt. */
+const TOOLS_SHARE = 0.25;
+const COLLECTIONS_SHARE = 0.5;
+const MAX_CALLS_AT_ONCE = 32;
+const MAX_MALFORMED_TURNS = 3;
+const MAX_ANSWER_CHARS = 200_000;
+
+const ofKind = (steps: readonly Step[], kind: Step["kind"]) => steps.filter((step) => step.kind === kind);
+
+/** Makes the run's next model call. Returns whether the attempt goes on. */
+export async function think(attempt: Attempt, context: RunContext): Promise<boolean> {
+  const { services, run, options, signal } = context;
+  const { isLast } = checkLimits(attempt.steps, context);
+  const prompt = await promptOf(attempt, context);
+  const providerTools = await Promise.all(attempt.extensions.flatMap((each) => each.providerTools?.(context) ?? []));
+
+  const startedAt = performance.now();
+  let spent: Partial<Spending> = {};
+  const outcome = await complete(services, {
+    ...prompt,
+    role: options.role ?? "orchestrator",
+    model: options.model,
+    account: { context: run.trigger, member: run.member, agent: run.agent },
+    providerTools: providerTools.flat(),
+    mustAnswer: isLast,
+    signal,
+    onText: (text) => {
+      attempt.draft = text;
+    },
+    onSpent: (spending) => {
+      spent = spending;
+    },
+  }).catch((error) => (error instanceof ModelFailure ? error : Promise.reject(error)));
+
+  const measured = { ...spent, ms: performance.now() - startedAt };
+  if (outcome instanceof ModelFailure) await retryOrFail(attempt, outcome, measured);
+  else if (outcome.calls.length === 0) await answer(attempt, context, outcome, measured);
+  else {
+    attempt.draft = "";
+    const calls = outcome.calls.slice(0, MAX_CALLS_AT_ONCE).map(({ id, name, arguments: input, signature }) => ({
+      ...({ kind: "tool", state: isLast ? "skipped" : "pending" } as const),
+      ...{ name, input, signature, callId: id },
+      isSensitive: attempt.dispatcher.find(name)?.sensitive,
+    }));
+    await attempt.add([modelStep(outcome, measured), ...calls]);
+    return true;
+  }
+  return false;
+}
+
+const modelStep = ({ model, text, reasoning }: Completion, measured: Partial<Step>) =>
+  ({ ...measured, kind: "model", name: model, state: "ok", output: text, reasoning }) as const;
+
+function checkLimits(steps: readonly Step[], { run, options, agent }: RunContext) {
+  const { maxSteps = agent.max_steps, maxCostUsd = agent.max_cost_usd } = options;
+  const turns = ofKind(steps, "model").length;
+  if (turns >= maxSteps) {
+    throw new RunFailure(
+      "steps",
+      `${run.agent} reached its limit of ${plural(maxSteps, "step")} without an answer. Ask for less at once, or raise the limit.`,
+    );
+  }
+  if (run.cost_usd >= maxCostUsd) {
+    throw new RunFailure(
+      "cost",
+      `${run.agent} reached its limit of ${dollars(maxCostUsd)} for one run. Ask for less at once, or raise the limit.`,
+    );
+  }
+  const malformed = steps.filter(
+    (step, index) => step.kind === "tool" && steps[index - 1]?.kind === "model" && !argumentsOf(step),
+  );
+  if (malformed.length >= MAX_MALFORMED_TURNS) {
+    throw new RunFailure(
+      "model",
+      "The model keeps writing tool calls that cannot be read. Try again, or choose another model.",
+    );
+  }
+  return { isLast: turns === maxSteps - 1 };
+}
+
+async function promptOf(attempt: Attempt, context: RunContext) {
+  const { steps } = attempt;
+  // Whatever the setting says, a provider that finds a prompt too long is right.
+  const refusals = ofKind(steps, "retry").filter(({ name }) => name === "overfull").length;
+  const chars = (context.services.settings.LLM_CONTEXT_TOKENS * CHARS_PER_TOKEN * PROMPT_SHARE) / 3 ** refusals;
+
+  const wanted = ofKind(steps, "tool").flatMap((step) =>
+    step.name === LOAD_TOOLS ? [argumentsOf(step)?.names].flat().map(String) : step.name,
+  );
+  const tools = describeTools(context.tools, wanted, chars * TOOLS_SHARE);
+  // Read once, so that the model's context does not shift under it as its own calls change things.
+  attempt.opening ??= {
+    system: await systemPrompt(attempt, context, chars * COLLECTIONS_SHARE),
+    history: await historyOf(context, attempt.extensions),
+  };
+  const { system, history } = attempt.opening;
+  const transcript = transcriptOf(history, steps, chars - system.length - JSON.stringify(tools).length);
+  const messages: ModelMessage[] = system ? [{ role: "system", content: system }, ...transcript] : transcript;
+  return { messages, tools };
+}
+
+/** The wait is the job queue's, so it holds nothing open and outlasts a restart. */
+async function retryOrFail(attempt: Attempt, failure: ModelFailure, measured: Partial<Step>) {
+  const sinceLastTurn = attempt.steps.slice(attempt.steps.findLastIndex(({ kind }) => kind === "model") + 1);
+  const delayMs = failure.retryDelayMs(ofKind(sinceLastTurn, "retry").length);
+  const step = { ...measured, kind: "retry", name: failure.kind, state: "error", output: failure.message } as const;
+  if (delayMs !== undefined) attempt.draft = "";
+  await attempt.add([step], (change) =>
+    delayMs === undefined
+      ? endRun(change, attempt.run, { reason: "model", error: attempt.redact(failure.message) })
+      : attempt.release(change, change.now + delayMs),
+  );
+}
+
+async function answer(attempt: Attempt, context: RunContext, completion: Completion, measured: Partial<Step>) {
+  const step = modelStep(completion, measured);
+  try {
+    for (const { after } of attempt.extensions) await after?.(context, completion.text);
+  } catch (error) {
+    attempt.draft = "";
+    if (error instanceof RunFailure) await attempt.add([{ ...step, state: "error", output: "" }]);
+    throw error;
+  }
+  const remark = completion.isCutOff ? "\n\n(Cut short: the model reached its limit for one answer.)" : "";
+  await attempt.add([step], (change) => {
+    const text = truncate(attempt.redact(completion.text).trim(), MAX_ANSWER_CHARS) + remark;
+    return endRun(change, attempt.run, { text });
+  });
+}
