@@ -1,4 +1,4 @@
-import { directSent, messageClosed, requireMessage } from "#bus/conversations";
+import { directSent, isShutOut, messageClosed, requireMessage } from "#bus/conversations";
 import { acknowledge, answer } from "#bus/mail";
 import { findMember } from "#bus/members";
 import { codeOf, findTask, requestUpdate, taskChanged } from "#bus/tasks";
@@ -26,7 +26,7 @@ const tasksForPeople = [
     const { id, status, assignee, creator, room, plan_id, result } = task;
     const isFinished = status === "done" && before !== undefined && before.status !== "done";
     if (!isFinished || !change.actor.isPerson || assignee !== change.actor.name) return;
-    if (room === null || plan_id !== null) return;
+    if (room === null || plan_id !== null || (await isShutOut(change.db, creator, room))) return;
     const text = `${codeOf(task)} is done: "${task.title}"`;
     await tellRequester(change, creator, { about: id, text, note: result ?? undefined });
   }),

@@ -103,3 +103,13 @@ test("an agent that asked a person in a room is woken once by the answer", async
   ]);
   expect(await waitingFor(owner)).toEqual([]);
 });
+
+test("an agent that was removed from an invite-only room is not told the answer to what it asked there", async () => {
+  const { codex, owner } = await startBus();
+  await owner.call("create_room", { name: "vault", invite_only: true });
+  await owner.call("add_member", { room: "vault", agent: "codex" });
+  const [{ id }] = (await codex.call("send_room_message", { room: "vault", text: "@owner which key?" })).tasks;
+  await owner.call("remove_member", { room: "vault", agent: "codex" });
+  await owner.call("decide_review", { id, version: 1, decision: "reply", note: "The new one." });
+  expect(texts(await codex.call("read_inbox"))).toEqual([]);
+});
