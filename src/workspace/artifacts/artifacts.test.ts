@@ -40,6 +40,10 @@ test("a script creates, lists, replaces and deletes artifacts over REST", async 
   expect(await titles("?archived=true")).toEqual(["Notes"]);
 });
 
+test("a visibility that is no text counts as absent", async () => {
+  expect((await withRunbook({ visibility: { toString: 1 } })).made).toMatchObject({ visibility: "private" });
+});
+
 test("blank or overlong content is refused, and the artifact stays as it was", async () => {
   const { codex, id } = await withRunbook();
   expect(await codex.outcome("create_artifact", { title: "Empty", content: "" })).toBe("invalid");

@@ -28,7 +28,7 @@ const common = { who: "member", toolset: "workspace" } as const;
 /** In any letter case. An unknown value counts as absent, and the result shows what holds. */
 const Choice = <const Option extends string>(options: readonly [Option, ...Option[]]) =>
   z
-    .preprocess((given: Option) => String(given).trim().toLowerCase(), z.enum(options))
+    .preprocess((given: Option) => (typeof given === "string" ? given.trim().toLowerCase() : given), z.enum(options))
     .optional()
     .catch(undefined);
 

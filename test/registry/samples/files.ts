@@ -15,6 +15,12 @@ const others = ({ claude }) =>
   });
 const profile = async () => ({ role: "utility", model: "small", base_url: (await standIn()).url, api_key: "secret" });
 const chooseModel = async ({ owner }) => owner.call("set_model_profile", await profile());
+/** The fuzzer tries every role, and one without a model is rightly `unavailable`. */
+async function chooseEveryModel({ owner }) {
+  const chosen = await profile();
+  for (const role of ["orchestrator", "utility", "embedding"])
+    await owner.call("set_model_profile", { ...chosen, role });
+}
 
 export const samples = {
   create_file: { ...text, collection: "Ops" },
@@ -37,5 +43,5 @@ export const samples = {
   list_model_profiles: {},
   set_model_profile: profile,
   reset_model_profile: after(chooseModel, { role: "utility" }),
-  test_model_profile: after(chooseModel, { role: "utility" }),
+  test_model_profile: after(chooseEveryModel, { role: "utility" }),
 };
