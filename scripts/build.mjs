@@ -51,6 +51,7 @@ const buildServer = () =>
       vercel: "src/vercel.ts",
       "render-worker": "src/surfaces/shares/render-worker.ts",
       "pdf-worker": "src/workspace/documents/pdf-worker.ts",
+      "table-worker": "src/workspace/table-files/reader/worker.ts",
     },
     chunkNames: "chunks/[name]-[hash]",
     splitting: true,

@@ -39,6 +39,8 @@ import { links } from "#workspace/links";
 import { memories } from "#workspace/memory";
 import { models } from "#workspace/models";
 import { preferences } from "#workspace/preferences";
+import { tableFiles } from "#workspace/table-files";
+import { tableForms } from "#workspace/table-forms";
 import { tables } from "#workspace/tables";
 import { terms } from "#workspace/terms";
 import { todos } from "#workspace/todos";
@@ -82,6 +84,8 @@ const createFeatures = (finder = search(...KINDS.map(searchSourceOf), passageSou
     items(KINDS),
     collections(KINDS),
     ...ITEM_FEATURES,
+    tableFiles,
+    tableForms,
     toolRuns,
     hostedAgents,
     alwaysOn,

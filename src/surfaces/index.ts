@@ -9,6 +9,7 @@ import { mountMcp } from "#surfaces/mcp";
 import { bearerAuthentication, mountOAuth } from "#surfaces/oauth";
 import { describeApi, mountForScripts, mountOperations } from "#surfaces/rest";
 import { mountShares } from "#surfaces/shares";
+import { mountForms } from "#surfaces/tables";
 import { mountUpkeep } from "#surfaces/upkeep";
 import { mountWeb } from "#surfaces/web";
 
@@ -35,6 +36,7 @@ export function createHttp(runtime: Runtime): Http {
   mountAdmin(http, runtime);
   mountFileLinks(http, runtime);
   mountShares(http, services);
+  mountForms(http, services);
   mountWeb(http, runtime);
 
   http.notFound((c) =>

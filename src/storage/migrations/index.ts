@@ -10,6 +10,7 @@ import type { Migration } from "./migration.ts";
 import { people } from "./people.ts";
 import { reviews } from "./reviews.ts";
 import { runtime } from "./runtime.ts";
+import { tableForms } from "./table-forms.ts";
 import { todos } from "./todos.ts";
 import { wakers } from "./wakers.ts";
 
@@ -28,4 +29,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   "011-people": people,
   "012-correspondence": correspondence,
   "020-assistant": assistant,
+  "021-table-forms": tableForms,
 };

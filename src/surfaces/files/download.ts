@@ -82,3 +82,11 @@ export async function download(
     },
   });
 }
+
+/** Answers with a file that is made as it is sent. */
+export function attachment(c: HttpContext, file: { bytes: Readable; name: string; mimeType: string }): Response {
+  const type = file.mimeType.startsWith("text/") ? `${file.mimeType}; charset=utf-8` : file.mimeType;
+  const headers = { ...safeHeaders(file.mimeType, file.name, true), "content-type": type, "cache-control": "no-store" };
+  if (c.req.method === "HEAD") file.bytes.destroy();
+  return new Response(c.req.method === "HEAD" ? null : pulled(file.bytes), { headers });
+}

@@ -13,6 +13,7 @@ import {
   readJson,
   receiveForm,
 } from "#surfaces/http";
+import { tableExport } from "#surfaces/tables";
 import { streamEvents, streamPlaces } from "./event-stream.ts";
 
 interface Mounting {
@@ -56,7 +57,14 @@ const uploadHandler =
     if (refusals.every(Boolean)) throw refusals[0];
 
     const { upload, fields } = await receiveForm(c, services.blobs, operation.upload?.maxBytes);
-    const call = { name: operation.name, credential, input: withRequest(c, fields), surface, upload };
+    const call = {
+      name: operation.name,
+      credential,
+      input: withRequest(c, fields),
+      surface,
+      upload,
+      hangUp: () => c.req.raw.signal,
+    };
     return jsonResponse(await dispatcher.call(call).finally(upload.discard), operation.creates ? 201 : 200);
   };
 
@@ -70,6 +78,7 @@ export function mountOperations(http: Http, runtime: Runtime, mounting: Mounting
   );
 
   http.get(`${prefix}/files/:id/content`, async (c) => fileContent(c, runtime, await credentialOf(c), surface));
+  http.get(`${prefix}/tables/:id/export`, async (c) => tableExport(c, runtime, await credentialOf(c), surface));
 
   // `/tasks/mine` must be tried before `/tasks/:id`.
   const fixedPathsFirst = dispatcher.operations.toSorted((a, b) => a.http.split(":").length - b.http.split(":").length);

@@ -11,6 +11,8 @@ export const sandboxHeaders = ({ PUBLIC_URL }: Settings, ...further: string[]) =
     `sandbox ${SANDBOX}`,
     "default-src https: data: blob: 'unsafe-inline' 'unsafe-eval'",
     `img-src https: data: blob: 'self' ${PUBLIC_URL}`,
+    // A table's public form, also where this server is not on HTTPS.
+    `connect-src https: data: blob: ${PUBLIC_URL}/forms/`,
     "form-action 'none'",
     "object-src 'none'",
     ...further,

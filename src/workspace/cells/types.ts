@@ -2,6 +2,8 @@ export const COLUMN_TYPES = ["text", "longtext", "number", "integer", "boolean",
 export type ColumnType = (typeof COLUMN_TYPES)[number];
 
 export const isText = (type: ColumnType) => type === "text" || type === "longtext";
+export const isNumeric = (type: ColumnType) => type === "number" || type === "integer";
+export const isDated = (type: ColumnType): type is "date" | "datetime" => type === "date" || type === "datetime";
 
 // The first two are a spreadsheet's own limits, so that every table can be exported to one.
 export const MAX_ROWS = 1_048_575;

@@ -1,6 +1,6 @@
 import { invalid, preview, tooLong } from "#kernel";
 import type { StoredRow, StoredValue } from "#storage";
-import { EXPECTED, isText, MAX_CELL_CHARS, ROW_ID, readerFor, readNumber } from "#workspace/cells";
+import { EXPECTED, isNumeric, isText, MAX_CELL_CHARS, ROW_ID, readerFor, readNumber } from "#workspace/cells";
 import type { Column } from "./kind.ts";
 import type { Cells } from "./schema.ts";
 
@@ -10,9 +10,8 @@ function readTyped({ type }: Column, text: string, timeZone: string, refuse: (wh
   // JSON's own spelling of a number has one meaning.
   const isPlain = /^-?\d+\.\d+$/.test(text) && readNumber(text, "point") !== undefined;
   const other = isPlain ? one : readerFor(type, { decimal: "comma", dateOrder: "month_first", timeZone })(text);
-  const isNumeric = type === "number" || type === "integer";
   if (one !== undefined && other !== undefined && one !== other) {
-    refuse(`could be ${one} or ${other}. Write it ${isNumeric ? "as one of those" : "with the year first"}`);
+    refuse(`could be ${one} or ${other}. Write it ${isNumeric(type) ? "as one of those" : "with the year first"}`);
   }
   return one ?? other;
 }

@@ -1,0 +1,2 @@
+export { tableExport } from "./export.ts";
+export { mountForms } from "./forms.ts";
