@@ -33,6 +33,8 @@ export interface OperationSpec {
   essential?: boolean;
   /** A program beside the agent calls it unasked, so a call is no sign of life and renews no lease. */
   unattended?: boolean;
+  /** A page calls it many times a second, so a call that succeeds is logged only at `debug`. */
+  frequent?: boolean;
   /** Its input or result holds a secret, so what is kept for `idempotency_key` is sealed. */
   sensitive?: boolean;
 }

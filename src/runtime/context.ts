@@ -1,5 +1,5 @@
 import type { Actor, Clock, Credential, Settings } from "#kernel";
-import type { Blobs, Db, Spooled } from "#storage";
+import type { Blobs, Broadcasts, Db, Spooled } from "#storage";
 import type { EventDraft } from "./events/event.ts";
 import type { EventFeed } from "./events/feed.ts";
 import type { GuardedFetch } from "./guarded-fetch.ts";
@@ -35,6 +35,7 @@ export interface Services {
   log: Log;
   sealer: Sealer;
   feed: EventFeed;
+  broadcasts: Broadcasts;
   blobs: Blobs;
   /** The only way to call a URL that a user, agent or client gave. */
   fetch: GuardedFetch;

@@ -59,6 +59,7 @@ async function assemble(storage: Storage, { settings, features, log, clock, netw
     log,
     sealer,
     feed,
+    broadcasts: storage.broadcasts,
     blobs: openBlobs(settings),
     fetch: createGuardedFetch(settings, network),
     view: (actor) => ({ db, actor, settings, sealer, now: clock() }),

@@ -7,6 +7,13 @@ export interface Connection {
   query<Row>(sql: string, parameters?: readonly unknown[]): Promise<QueryResult<Row>>;
 }
 
+/** Short texts for the other servers on this database. Nothing is stored, and any of them may be lost. */
+export interface Broadcasts {
+  /** At most 7,000 bytes. */
+  send(text: string): Promise<void>;
+  listen(listener: (text: string) => void): void;
+}
+
 /** All that differs between SQLite and PostgreSQL at run time. */
 export interface Engine {
   dialect: Dialect;
@@ -18,6 +25,7 @@ export interface Engine {
   announce(connection: Connection): Promise<void>;
   /** Hears those announcements where the engine can. They are hints, and may be lost. */
   onAnnouncement(listener: () => void): void;
+  broadcasts: Broadcasts;
   close(): Promise<void>;
 }
 

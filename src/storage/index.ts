@@ -1,6 +1,7 @@
 export { deriveKey, FINGERPRINT_ROW, fingerprintOf, keyFileIn } from "./backup/sealing-key.ts";
 export { type Blobs, type ByteRange, type Bytes, fileTooLong, openBlobs, type Spooled } from "./blobs/index.ts";
 export type { Db, Flag, Tables } from "./db.ts";
+export type { Broadcasts } from "./engine.ts";
 export { describeLocation, type Location } from "./location.ts";
 export { prepared } from "./prepared.ts";
 export { headSeq, seqAtTime } from "./sequence.ts";

@@ -4,6 +4,7 @@ import { invalid, newId, SECOND } from "#kernel";
 import { type Connection, type Engine, unavailable } from "./engine.ts";
 
 const CHANNEL = "agent_bus";
+const BROADCAST_CHANNEL = "agent_bus_broadcast";
 const OLDEST_VERSION = 15;
 /** SQLSTATE classes: connection, sign-in, no such database, rollback, resources, operator and system faults. */
 const STORAGE_FAULTS = /^(08|28|3D|40|53|57|58|25006|25P03)/;
@@ -42,6 +43,7 @@ export async function openPostgres(url: string): Promise<Engine> {
   const pool = new pg.Pool(config).on("error", ignore).on("connect", (client) => client.on("error", ignore));
   const reader = connectionTo(pool, QUERY_TIMEOUT_MS);
   const self = newId("srv");
+  const broadcastListeners: ((text: string) => void)[] = [];
   let stopListening = async () => {};
 
   const { rows } = await reader.query<{ server_version_num: string }>("show server_version_num");
@@ -72,7 +74,17 @@ export async function openPostgres(url: string): Promise<Engine> {
       await connection.query("select pg_notify($1, $2)", [CHANNEL, self]);
     },
     onAnnouncement(listener) {
-      stopListening = keepListening(config, (sender) => sender !== self && listener());
+      stopListening = keepListening(config, ({ channel, payload = "" }) => {
+        if (payload.startsWith(self)) return;
+        if (channel === CHANNEL) listener();
+        else for (const hear of broadcastListeners) hear(payload.slice(self.length));
+      });
+    },
+    broadcasts: {
+      async send(text) {
+        await reader.query("select pg_notify($1, $2)", [BROADCAST_CHANNEL, self + text]);
+      },
+      listen: (listener) => void broadcastListeners.push(listener),
     },
     async close() {
       await stopListening();
@@ -82,7 +94,7 @@ export async function openPostgres(url: string): Promise<Engine> {
 }
 
 /** Holds one LISTEN connection, and makes another whenever it drops. */
-function keepListening(config: pg.ClientConfig, onNotice: (payload: string | undefined) => void) {
+function keepListening(config: pg.ClientConfig, onNotice: (notice: pg.Notification) => void) {
   let client: pg.Client;
   let retry: NodeJS.Timeout | undefined;
   let isStopped = false;
@@ -90,13 +102,13 @@ function keepListening(config: pg.ClientConfig, onNotice: (payload: string | und
   function connect() {
     const attempt = new pg.Client(config);
     client = attempt;
-    attempt.on("error", ignore).on("notification", ({ payload }) => onNotice(payload));
+    attempt.on("error", ignore).on("notification", onNotice);
     attempt.once("end", () => {
       if (!isStopped) retry = setTimeout(connect, SECOND).unref();
     });
     attempt
       .connect()
-      .then(() => attempt.query(`listen ${CHANNEL}`))
+      .then(() => attempt.query(`listen ${CHANNEL}; listen ${BROADCAST_CHANNEL}`))
       .catch(() => attempt.end());
   }
   connect();

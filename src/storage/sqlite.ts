@@ -75,6 +75,7 @@ export function openSqlite(file: string): Engine {
     // Another process on this file is noticed by polling the log.
     async announce() {},
     onAnnouncement() {},
+    broadcasts: { async send() {}, listen() {} },
     async close() {
       reader.database.close();
       writer.database.close();

@@ -1,4 +1,5 @@
 import { createDb, type Db } from "./db.ts";
+import type { Broadcasts } from "./engine.ts";
 import { Health } from "./health.ts";
 import { type Location, openEngine } from "./location.ts";
 import { upgrade } from "./upgrade.ts";
@@ -12,6 +13,7 @@ export interface Storage {
   isUp(): Promise<boolean>;
   /** Calls back when another server may have committed. */
   onForeignCommit(listener: () => void): void;
+  broadcasts: Broadcasts;
   /** Finishes the writes that are waiting, then closes. */
   close(): Promise<void>;
 }
@@ -31,6 +33,7 @@ export async function openStorage(location: Location): Promise<Storage> {
     write: (work) => queue.write(work),
     isUp: () => health.isUp(db, queue),
     onForeignCommit: engine.onAnnouncement,
+    broadcasts: engine.broadcasts,
     async close() {
       await queue.close();
       await engine.close();

@@ -193,6 +193,7 @@ export class Dispatcher {
     };
     this.observer?.(line, ms);
     if (error?.cause) this.#services.log.error({ ...line, err: error.cause }, "call");
+    else if (!error && this.find(request.name)?.frequent) this.#services.log.debug(line, "call");
     else this.#services.log.info(line, "call");
   }
 }
