@@ -3,10 +3,19 @@ import type { Kind } from "./kind.ts";
 import { operationsOver } from "./operations.ts";
 
 export { audienceOf, checkMay, mayEdit, mayManage, visibleItems } from "./access.ts";
-export { announce, archiveItem, createItem, editItem, itemDestroying, itemSaved, saveItem } from "./changes.ts";
+export {
+  announce,
+  archiveItem,
+  createItem,
+  editItem,
+  type ItemPatch,
+  itemDestroying,
+  itemSaved,
+  saveItem,
+} from "./changes.ts";
 export { collection, collectionFor, fileItem, isFileable, unfileItem } from "./filing.ts";
 export { defineKind, type Kind } from "./kind.ts";
-export { byTitle, Listing, matchingItems, Page, pageOf } from "./listing.ts";
+export { byTitle, Listing, matchingItems, Page, pageOf, TextOffset, TextPage, textPageOf } from "./listing.ts";
 export { MAX_AT_ONCE } from "./operations.ts";
 export { findVisible, requireAnyItem, requireItem, titledItems } from "./references.ts";
 export {

@@ -1,6 +1,6 @@
 import { sql } from "kysely";
 import { z } from "zod";
-import { DEFAULT_PAGE_ROWS, MAX_PAGE_ROWS, PageBudget, Since } from "#kernel";
+import { DEFAULT_PAGE_ROWS, MAX_PAGE_ROWS, PAGE_CHARS, PageBudget, Since } from "#kernel";
 import type { Session, View } from "#runtime";
 import { visibleItems } from "./access.ts";
 import { collection } from "./filing.ts";
@@ -73,4 +73,16 @@ export async function pageOf<Row, Shown>(
   const shown = await present(found.slice(0, wanted));
   const rows = isForModel(session) ? new PageBudget(session.actor, wanted).take(shown).rows : shown;
   return { rows, count: rows.length, more: rows.length < found.length };
+}
+
+export const TextOffset = z.int().min(0).default(0).describe("Characters to skip");
+export const TextPage = { text: z.string(), more: z.boolean(), next_offset: z.int().optional() };
+
+/** A model gets a long text in pages. */
+export function textPageOf(session: Session, whole: string, offset: number) {
+  const rest = whole.slice(offset);
+  // A page ends between the halves of no character.
+  const text = isForModel(session) ? rest.slice(0, PAGE_CHARS).replace(/[\uD800-\uDBFF]$/, "") : rest;
+  const more = text.length < rest.length;
+  return { text, more, ...(more && { next_offset: offset + text.length }) };
 }

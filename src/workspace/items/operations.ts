@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { Id, invalid, PAGE_CHARS } from "#kernel";
+import { Id, invalid } from "#kernel";
 import { type Change, operation } from "#runtime";
 import { checkMay, mayManage } from "./access.ts";
 import { archiveItem, destroyItem, restoreItem, saveItem } from "./changes.ts";
 import { type Kind, VISIBILITIES } from "./kind.ts";
-import { isForModel, Listing, matchingItems, Page, pageOf } from "./listing.ts";
+import { Listing, matchingItems, Page, pageOf, TextOffset, TextPage, textPageOf } from "./listing.ts";
 import { requireAnyItem } from "./references.ts";
 import { ItemRef, ItemShape, presentItem, presentItems } from "./schema.ts";
 import { type Item, LISTED_COLUMNS } from "./store.ts";
@@ -70,16 +70,12 @@ export function operationsOver(kinds: readonly Kind[]) {
         "Read a workspace item of any kind as text, by an id from search or a list. While more is true, call again with next_offset as offset.",
       http: "GET /items/:id",
       effect: "read",
-      input: z.object({ id: ItemRef, offset: z.int().min(0).default(0).describe("Characters to skip") }),
-      output: ItemShape.extend({ text: z.string(), more: z.boolean(), next_offset: z.int().optional() }),
+      input: z.object({ id: ItemRef, offset: TextOffset }),
+      output: ItemShape.extend(TextPage),
       async run(session, { id, offset }) {
         const { kind, item } = await requireAnyItem(session, kinds, id);
-        const rest = (await kind.render(item, session.db)).slice(offset);
-        // A page ends between the halves of no character.
-        const text = isForModel(session) ? rest.slice(0, PAGE_CHARS).replace(/[\uD800-\uDBFF]$/, "") : rest;
-        const more = text.length < rest.length;
         const shown = await presentItem(session, { ...item, data: {} });
-        return { ...shown, text, more, ...(more && { next_offset: offset + text.length }) };
+        return { ...shown, ...textPageOf(session, await kind.render(item, session.db), offset) };
       },
     }),
     operation({
