@@ -1,6 +1,6 @@
 import { defineFeature, on } from "#runtime";
+import { imageAddition } from "#workspace/blobs";
 import { deletion, itemSaved, restoration } from "#workspace/items";
-import { addArtifactImage } from "./images.ts";
 import { artifact, isArtifact } from "./kind.ts";
 import { createArtifact, getArtifact, listArtifacts, updateArtifact } from "./operations.ts";
 import { removeArtifactPassword, setArtifactPassword } from "./passwords.ts";
@@ -28,7 +28,7 @@ export const artifacts = defineFeature({
     setArtifactPassword,
     removeArtifactPassword,
     saveArtifactState,
-    addArtifactImage,
+    imageAddition(artifact, "add_artifact_image", "POST /artifacts/:id/images"),
   ],
   reactions: [
     // Here and not in the operations, because any feature may create or share an item.

@@ -2,6 +2,7 @@ import { defineFeature, job, on, pruning } from "#runtime";
 import { itemDestroying } from "#workspace/items";
 import { releaseBlobs, sweepBlobs } from "./store.ts";
 
+export { imageAddition } from "./adding.ts";
 export { findImage, MAX_IMAGE_BYTES, storeImage } from "./images.ts";
 export { attachBlob, findBlob, readBlob, releaseBlobs, type StoredBlob, storeBlob } from "./store.ts";
 

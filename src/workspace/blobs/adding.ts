@@ -1,0 +1,42 @@
+import { readFile } from "node:fs/promises";
+import { z } from "zod";
+import { invalid, type Route } from "#kernel";
+import { operation, type View } from "#runtime";
+import { announce, checkMay, ItemRef, type Kind, mayEdit, requireItem } from "#workspace/items";
+import { MAX_IMAGE_BYTES, storeImage } from "./images.ts";
+import { attachBlob } from "./store.ts";
+
+/** A kind's own operation for storing an image that one of its items shows. */
+export function imageAddition<const Name extends string, const Http extends Route>(kind: Kind, name: Name, http: Http) {
+  async function requireEditable(view: View, id: string) {
+    const item = await requireItem(view, kind, id);
+    checkMay(mayEdit, view, kind, item);
+    return item;
+  }
+
+  return operation({
+    name,
+    summary: `Store an image for one ${kind.noun} to show. Upload it as the field file, or give data_base64.`,
+    http,
+    who: "member",
+    effect: "write",
+    toolset: "workspace",
+    creates: true,
+    unlisted: true,
+    upload: { maxBytes: MAX_IMAGE_BYTES },
+    input: z.object({ id: ItemRef, data_base64: z.base64().optional() }),
+    output: z.object({ path: z.string() }),
+    async prepare(session, { id, data_base64 }) {
+      await requireEditable(session, id);
+      if (session.upload) return storeImage(session, await readFile(session.upload.path));
+      if (data_base64) return storeImage(session, Buffer.from(data_base64, "base64"));
+      throw invalid("No image came with the call. Upload it as the field file, or give data_base64.");
+    },
+    async run(change, { id }, image) {
+      const item = await requireEditable(change, id);
+      await attachBlob(change, image, item);
+      announce(change, kind, "image_added", item);
+      return { path: image.path };
+    },
+  });
+}
