@@ -80,5 +80,6 @@ function decode(text: string, { type }: JsonSchema): unknown {
     // Not JSON: validation says what was expected.
   }
   if (type === "boolean" && (value === 0 || value === 1)) return value === 1;
+  if (type === "object" && value !== undefined && !isRecord(value)) return text;
   return type === "array" && value !== undefined && !Array.isArray(value) ? [text] : value;
 }
