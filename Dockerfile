@@ -1,6 +1,7 @@
 FROM node:24-bookworm-slim AS build
 WORKDIR /app
 COPY package.json package-lock.json .npmrc ./
+COPY web/whiteboards/no-mermaid web/whiteboards/no-mermaid
 RUN npm ci --include=dev
 COPY . .
 RUN npm run build && npm prune --omit=dev

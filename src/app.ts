@@ -31,6 +31,8 @@ import { type Clock, type Credential, SERVER, type Settings } from "#kernel";
 import { createLog, type Feature, type Log, type Network, type Runtime, startRuntime } from "#runtime";
 import { artifacts } from "#workspace/artifacts";
 import { blobs } from "#workspace/blobs";
+import { canvases } from "#workspace/canvas";
+import { cardBoard, cardBoards } from "#workspace/card-boards";
 import { collections } from "#workspace/collections";
 import { documents, passageSource } from "#workspace/documents";
 import { files } from "#workspace/files";
@@ -45,9 +47,21 @@ import { tables } from "#workspace/tables";
 import { terms } from "#workspace/terms";
 import { todos } from "#workspace/todos";
 import { toolRuns } from "#workspace/tool-runs";
+import { whiteboard, whiteboards } from "#workspace/whiteboards";
 
 /** Each brings its kinds of item, which then share one rule of access, one trash and one search. */
-const ITEM_FEATURES = [artifacts, links, files, memories, skills, tables, terms, todos] as const;
+const ITEM_FEATURES = [
+  artifacts,
+  links,
+  files,
+  memories,
+  skills,
+  tables,
+  terms,
+  todos,
+  whiteboards,
+  cardBoards,
+] as const;
 export const KINDS = [collection, ...ITEM_FEATURES.flatMap((feature): readonly Kind[] => feature.kinds)];
 
 const alwaysOn = prompts([]);
@@ -84,6 +98,7 @@ const createFeatures = (finder = search(...KINDS.map(searchSourceOf), passageSou
     items(KINDS),
     collections(KINDS),
     ...ITEM_FEATURES,
+    canvases([whiteboard, cardBoard]),
     tableFiles,
     tableForms,
     toolRuns,

@@ -17,6 +17,7 @@ import { search } from "./bus/search/index.ts";
 import { signIn } from "./bus/sign-in/index.ts";
 import { tasks } from "./bus/tasks/index.ts";
 import { wakers } from "./bus/wakers/index.ts";
+import { cardBoards } from "./card-boards/index.ts";
 import { collections } from "./collections/index.ts";
 import type { Feature } from "./feature.ts";
 import { files } from "./files/index.ts";
@@ -26,6 +27,7 @@ import { models } from "./models/index.ts";
 import { settings } from "./settings/index.ts";
 import { terms } from "./terms/index.ts";
 import { todos } from "./todos/index.ts";
+import { whiteboards } from "./whiteboards/index.ts";
 
 /** The order is that of the navigation and of the panels. */
 const features: Feature[] = [
@@ -48,6 +50,8 @@ const features: Feature[] = [
   artifacts,
   files,
   links,
+  whiteboards,
+  cardBoards,
   terms,
   collections,
   memories,

@@ -2,6 +2,7 @@ import { createRequire } from "node:module";
 import tailwindcss from "@tailwindcss/vite";
 import react from "@vitejs/plugin-react";
 import { defineConfig, type Plugin } from "vite";
+import { trimmedExcalidraw } from "./whiteboards/trimming.ts";
 
 /** The app speaks English, and React Aria would bring its strings in some thirty other languages. */
 const englishOnly: Plugin = {
@@ -25,8 +26,8 @@ const withoutDom: Plugin = {
 
 export default defineConfig({
   base: "/chat/",
-  plugins: [react(), tailwindcss(), englishOnly],
   worker: { plugins: () => [withoutDom] },
+  plugins: [react(), tailwindcss(), englishOnly, trimmedExcalidraw],
   // The server puts a fresh nonce here in each answer.
   html: { cspNonce: "__NONCE__" },
   build: {
@@ -35,7 +36,7 @@ export default defineConfig({
     // The content security policy allows no data: URL.
     assetsInlineLimit: 0,
     reportCompressedSize: false,
-    chunkSizeWarningLimit: 700,
+    chunkSizeWarningLimit: 1000,
   },
   server: { proxy: { "/chat/api": { target: `http://127.0.0.1:${process.env.PORT ?? 43123}` } } },
 });

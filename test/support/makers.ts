@@ -1,6 +1,7 @@
 /** For each kind of item, a call that makes one with this title. The access test fails for a kind that has none. */
 export const MAKERS = {
   artifact: (title) => ["create_artifact", { title, content: "what it says" }],
+  card_board: (title) => ["create_card_board", { title }],
   collection: (name) => ["create_collection", { name }],
   file: (filename) => ["create_file", { filename, content_text: "what it says" }],
   // The guard refuses this name without looking it up, so no preview is fetched.
@@ -10,4 +11,5 @@ export const MAKERS = {
   table: (name) => ["create_table", { name, columns: [{ name: "note" }] }],
   term: (term) => ["create_term", { term, definition: "what it means" }],
   todo: (title) => ["create_todo", { title }],
+  whiteboard: (title) => ["create_whiteboard", { title }],
 };

@@ -26,12 +26,18 @@ function unreachable(): never {
 }
 
 /** For the few routes that come before there is a cookie, and so are no operations. */
-export async function request<Answer>(method: string, path: string, body?: object): Promise<Answer> {
+export async function request<Answer>(
+  method: string,
+  path: string,
+  body?: object,
+  signal?: AbortSignal,
+): Promise<Answer> {
+  const timeout = AbortSignal.timeout(TIMEOUT_MS);
   const response = await fetch(API + path, {
     method,
     headers: { "content-type": "application/json" },
     body: body && JSON.stringify(body),
-    signal: AbortSignal.timeout(TIMEOUT_MS),
+    signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
   }).catch(unreachable);
   // What is not JSON comes from a proxy whose server is away.
   const answer = await response.json().catch(unreachable);
@@ -39,7 +45,7 @@ export async function request<Answer>(method: string, path: string, body?: objec
   throw answer.detail ? new ApiError(answer.error, answer.detail) : unreachable();
 }
 
-export function call<R extends Route>(route: R, input: Input<R>): Promise<Output<R>> {
+export function call<R extends Route>(route: R, input: Input<R>, signal?: AbortSignal): Promise<Output<R>> {
   const [method = "", pattern = ""] = route.split(" ");
   const fields = new Map(Object.entries(input).filter(([, value]) => value !== undefined));
   const path = pattern.replace(/:(\w+)(?:\{.*?\})?/g, (_, name: string) => {
@@ -47,7 +53,7 @@ export function call<R extends Route>(route: R, input: Input<R>): Promise<Output
     fields.delete(name);
     return value;
   });
-  if (method !== "GET") return request(method, path, Object.fromEntries(fields));
+  if (method !== "GET") return request(method, path, Object.fromEntries(fields), signal);
   const query = [...fields].map(([name, value]) => [name, typeof value === "string" ? value : JSON.stringify(value)]);
-  return request(method, query.length > 0 ? `${path}?${new URLSearchParams(query)}` : path);
+  return request(method, query.length > 0 ? `${path}?${new URLSearchParams(query)}` : path, undefined, signal);
 }

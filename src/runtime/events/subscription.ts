@@ -16,7 +16,11 @@ export class Subscription {
   }
 
   offer(event: BusEvent): void {
-    if (!this.#wants(event)) return;
+    if (this.#wants(event)) this.nudge();
+  }
+
+  /** News that is no event. */
+  nudge(): void {
     this.#hasNews = true;
     this.#wake();
   }

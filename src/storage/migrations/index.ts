@@ -1,6 +1,7 @@
 import { artifacts } from "./artifacts.ts";
 import { assistant } from "./assistant.ts";
 import { bus } from "./bus.ts";
+import { canvases } from "./canvases.ts";
 import { coordination } from "./coordination.ts";
 import { correspondence } from "./correspondence.ts";
 import { files } from "./files.ts";
@@ -30,4 +31,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   "012-correspondence": correspondence,
   "020-assistant": assistant,
   "021-table-forms": tableForms,
+  "022-canvases": canvases,
 };

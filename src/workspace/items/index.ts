@@ -15,7 +15,17 @@ export {
 } from "./changes.ts";
 export { collection, collectionFor, fileItem, isFileable, unfileItem } from "./filing.ts";
 export { defineKind, type Kind } from "./kind.ts";
-export { byTitle, Listing, matchingItems, Page, pageOf, TextOffset, TextPage, textPageOf } from "./listing.ts";
+export {
+  byTitle,
+  isForModel,
+  Listing,
+  matchingItems,
+  Page,
+  pageOf,
+  TextOffset,
+  TextPage,
+  textPageOf,
+} from "./listing.ts";
 export { MAX_AT_ONCE } from "./operations.ts";
 export { findVisible, requireAnyItem, requireItem, titledItems } from "./references.ts";
 export {

@@ -1,9 +1,11 @@
 import { call, request } from "../../api/client.ts";
+import { forgetUnsavedEdits } from "../../canvas/unsaved.ts";
 import { stopPush } from "../notifications/subscription.ts";
 
 /** Loads the page afresh, so that nothing of this person stays in it. */
 export function leave(): void {
   sessionStorage.clear();
+  forgetUnsavedEdits();
   location.assign("/chat");
 }
 
