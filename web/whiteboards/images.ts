@@ -11,7 +11,12 @@ const FOLDER = "/images/";
 export const isStoredImage = (fileId: string | null) => /^[0-9a-f]{32}\.\w+$/.test(fileId ?? "");
 
 const fileAt = (id: string) =>
-  ({ id, dataURL: FOLDER + id, mimeType: `image/${id.split(".")[1]}`, created: Date.now() }) as BinaryFileData;
+  ({
+    id,
+    dataURL: location.origin + FOLDER + id,
+    mimeType: `image/${id.split(".")[1]}`,
+    created: Date.now(),
+  }) as BinaryFileData;
 
 function adopt(excalidraw: Excalidraw, { path }: { path: string }) {
   const file = fileAt(path.slice(FOLDER.length));

@@ -39,6 +39,7 @@ const CUTS: Cut[] = [
     /url\(data:image\/png[^)]+\)( left center)?/g,
     (_, at) => CHECKERED + (at ? " 0 0/16px 16px" : ""),
   ],
+  ["style attributes in an export", /\.setAttribute\("style",("[^"]*")\)/g, (_, style) => `.style.cssText=${style}`],
   ["inline arrows", /url\('data:image\/svg[^']+'\)/g, () => "none"],
   ["the font of its menus", /@font-face\{font-family:Assistant[^}]+\}/g, () => ""],
 ];

@@ -4,11 +4,10 @@ import type { View } from "#runtime";
 import { type Item, type Kind, requireAnyItem } from "#workspace/items";
 import { outlinesOf } from "./store.ts";
 
-/** `saves` makes each save a change to the item, which is how it comes to be marked as holding others' text. */
-const Data = z.object({ element_count: z.int(), saves: z.int() });
+const Data = z.object({ element_count: z.int() });
 export type Canvas = Item<z.output<typeof Data>>;
 
-export const BLANK: Canvas["data"] = { element_count: 0, saves: 0 };
+export const BLANK: Canvas["data"] = { element_count: 0 };
 
 export const ElementId = z.string().min(1).max(100);
 

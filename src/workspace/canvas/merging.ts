@@ -56,8 +56,7 @@ export async function mergeEdits(
     }
   }
   await putElements(change.db, rows);
-  const data = { element_count: size.count, saves: canvas.data.saves + 1 };
-  return editItem(change, kind, canvas, { ...patch, data });
+  return editItem(change, kind, canvas, { ...patch, data: { element_count: size.count }, isChangedElsewhere: true });
 }
 
 function contentOf(kind: CanvasKind, id: string, fields: Fields) {

@@ -1,9 +1,10 @@
+import { isDeepStrictEqual } from "node:util";
 import { invalid } from "#kernel";
 import { type Figure, paintOf } from "./figures.ts";
 import type { Link, Node } from "./flowchart.ts";
 import { around, type Point } from "./geometry.ts";
 import { letter } from "./lettering.ts";
-import { ARROW_GAP, isAngled, midpointOf, type router } from "./routing.ts";
+import { ARROW_GAP, isAngled, middleOf, midpointOf, type router } from "./routing.ts";
 import { strokeStyleOf } from "./shapes.ts";
 import { type Sketch, targetNamed } from "./sketch.ts";
 
@@ -42,26 +43,24 @@ export function planConnector(
   const label = words ? letter(words, fontSize, LABEL_WIDTH_EMS * fontSize) : undefined;
   const link: Link = { from: from?.id, to: to?.id, label };
 
+  // One that is only restyled keeps the bends that someone gave it.
+  const hasMoved = (shape?: Node) => shape && !isDeepStrictEqual(shape.box, sketch.find(shape.id)?.box);
+  const keepsWay = old && !(given || figure.from || figure.to || hasMoved(from) || hasMoved(to));
+
   const draw = (route: ReturnType<typeof router>) => {
-    const path = given && !from && !to ? given : route(start, end, link.via);
-    const { x, y } = path[0] as Point;
+    const path = keepsWay ? undefined : given && !from && !to ? given : route(start, end, link.via);
     const strokeColor = color && paintOf(color).ink;
     // In Excalidraw only an arrow can hold on to shapes or have a label, so a line is an arrow without a head.
     const head = figure.type || !old ? { type: "arrow", endArrowhead: type === "arrow" ? "arrow" : null } : {};
-    sketch.put(id, STYLE, {
-      ...head,
-      ...around(path),
-      x,
-      y,
-      points: path.map((point) => [point.x - x, point.y - y]),
-      roundness: isAngled(path) ? null : CURVED,
-      elbowed: false,
-      startBinding: bindingTo(from),
-      endBinding: bindingTo(to),
-      strokeColor,
-      strokeStyle: strokeStyleOf(dashed),
-    });
-    if (label) sketch.putLabel(id, label, midpointOf(path), strokeColor);
+    const way = path && { ...fieldsOf(path), startBinding: bindingTo(from), endBinding: bindingTo(to) };
+    sketch.put(id, STYLE, { ...head, ...way, strokeColor, strokeStyle: strokeStyleOf(dashed) });
+    sketch.putLabel(id, label, midpointOf(path ?? [start, end].map(middleOf)), strokeColor);
   };
   return { link, draw };
+}
+
+function fieldsOf(path: Point[]) {
+  const { x, y } = path[0] as Point;
+  const points = path.map((point) => [point.x - x, point.y - y]);
+  return { ...around(path), x, y, points, roundness: isAngled(path) ? null : CURVED, elbowed: false };
 }

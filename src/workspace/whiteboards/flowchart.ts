@@ -65,7 +65,11 @@ export function flowchart({ Graph, layout }: Dagre, chart: Chart): Point[] {
     for (const { link, ...edge } of edges)
       graph.setEdge(edge, { width: link.label?.width ?? 0, height: link.label?.height ?? 0, labelpos: "c" });
     layout(graph);
-    return { graph, straight: edges.filter(({ v, w }) => graph.node(v)[across] === graph.node(w)[across]).length };
+    // Of two branches, the one that was given first goes straight on.
+    const scores = edges.map(({ v, w }, index) =>
+      graph.node(v)[across] === graph.node(w)[across] ? 1 + 1 / (index + 2) : 0,
+    );
+    return { graph, straight: scores.reduce((sum, score) => sum + score, 0) };
   });
   const { graph } = attempts.reduce((best, attempt) => (attempt.straight > best.straight ? attempt : best));
 

@@ -17,7 +17,7 @@ const SHORT = 360;
 /** A shape, or a bare point. */
 export type End = Node | Point;
 
-const middleOf = (end: End) => ("box" in end ? centreOf(end.box) : end);
+export const middleOf = (end: End) => ("box" in end ? centreOf(end.box) : end);
 const tipAt = (end: End, towards: Point) => ("box" in end ? edgeOf(end, towards, ARROW_GAP) : end);
 
 /** Where its label goes, as Excalidraw has it. */

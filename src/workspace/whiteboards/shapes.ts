@@ -1,3 +1,4 @@
+import { isBlank } from "#runtime";
 import type { Placed } from "./element.ts";
 import { type Figure, paintOf } from "./figures.ts";
 import { centreOf } from "./geometry.ts";
@@ -34,20 +35,23 @@ export function planShape(sketch: Sketch, figure: Figure & { id: string }, type:
   const asked = { width: figure.width ?? old?.box.width, height: figure.height ?? old?.box.height };
   const [x, y] = [figure.x ?? old?.box.x, figure.y ?? old?.box.y];
 
-  const text = type === "text" ? letter(words, fontSize, figure.width || TEXT_WIDTH_EMS * fontSize) : undefined;
-  const fitted = isLabelled(type) ? fit(type, words, fontSize, asked) : undefined;
+  // What is only moved or recoloured keeps the size and the line breaks that a browser measured.
+  const keepsForm = old && [figure.type, figure.label, figure.font_size, figure.width, figure.height].every(isBlank);
+  const text =
+    type === "text" && !keepsForm ? letter(words, fontSize, figure.width || TEXT_WIDTH_EMS * fontSize) : undefined;
+  const fitted = isLabelled(type) && !keepsForm ? fit(type, words, fontSize, asked) : undefined;
   const { width = 0, height = 0 } = text ?? fitted ?? asked;
   const box = { x: x ?? 0, y: y ?? 0, width, height };
   const paint = color === undefined ? undefined : paintOf(color);
 
   function draw() {
-    if (text) {
-      const autoResize = text.text === text.originalText;
+    if (type === "text") {
+      const autoResize = text && text.text === text.originalText;
       sketch.put(id, TEXT_STYLE, { type, ...text, ...box, autoResize, strokeColor: paint?.ink });
-    } else if (isLabelled(type) && fitted) {
+    } else if (isLabelled(type)) {
       const fields = { type, ...box, backgroundColor: paint?.fill, strokeStyle: strokeStyleOf(dashed) };
       sketch.put(id, { ...STYLES[type], fillStyle: "solid", strokeWidth: 2, roughness: 1 }, fields);
-      sketch.putLabel(id, fitted.label, centreOf(box), paint && inkOn(paint.fill));
+      sketch.putLabel(id, fitted?.label, centreOf(box), paint && inkOn(paint.fill));
     } else sketch.put(id, {}, { ...box, ...(type === "frame" && { name: figure.label }) });
   }
   return { id, type, words, box, hasPlace: x !== undefined || y !== undefined, draw };

@@ -56,10 +56,13 @@ export class Sketch {
     this.edits.push({ id, create, set });
   }
 
-  putLabel(containerId: string, { text, originalText, fontSize, ...size }: Lettering, centre: Point, ink?: string) {
+  /** Without `lettering`, the label that is there moves. */
+  putLabel(containerId: string, lettering: Lettering | undefined, centre: Point, ink?: string): void {
+    const old = this.labelOf(containerId);
+    const size = lettering ?? old?.box;
+    if (!size || lettering?.originalText === "") return;
     const style = { ...TEXT_STYLE, type: "text", containerId, textAlign: "center", verticalAlign: "middle" };
-    const fields = { text, originalText, fontSize, ...centredOn(centre, size), strokeColor: ink };
-    if (originalText) this.put(this.labelOf(containerId)?.id ?? `${containerId}:label`, style, fields);
+    this.put(old?.id ?? `${containerId}:label`, style, { ...lettering, ...centredOn(centre, size), strokeColor: ink });
   }
 
   /** What an arrow can end on, with its words. */

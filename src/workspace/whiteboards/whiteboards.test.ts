@@ -121,6 +121,30 @@ test("a shape that is changed by its id keeps the rest, and takes its label and 
   expect(await scene()).toEqual({ start: expect.not.objectContaining({ backgroundColor: expect.anything() }) });
 });
 
+test("recolouring keeps the bends and the line breaks that a person made", async () => {
+  const { claude, id, update, scene } = await start([...FLOWCHART, { id: "skip", from: "start", to: "done" }]);
+  const edits = [
+    {
+      id: "skip",
+      set: {
+        points: [
+          [0, 0],
+          [5, 9],
+          [70, 70],
+        ],
+      },
+    },
+    { id: "fix:label", set: { text: "Fix\nwhat failed" } },
+  ];
+  await claude.call("edit_canvas_elements", { id, edits });
+  await update({ elements: ["skip", "fix"].map((name) => ({ id: name, color: "green" })) });
+  expect(await scene()).toMatchObject({
+    skip: { ...edits[0].set, strokeColor: "#2f9e44" },
+    fix: { backgroundColor: "#b2f2bb" },
+    "fix:label": edits[1].set,
+  });
+});
+
 test.each([
   [{ elements: [{ from: "start", to: "nowhere" }] }, "No shape has the id or label nowhere"],
   [{ elements: [{ label: "Merged" }, { from: "start", to: "merged" }] }, "More than one shape has the label"],
