@@ -11,7 +11,11 @@ const filesIn = (folder) =>
 
 async function buildWebApp() {
   const hash = createHash("sha256");
-  for (const path of ["package-lock.json", "scripts/build.mjs", ...["web", "src/kernel/markdown", "src/kernel/canvas"].flatMap(filesIn)]) {
+  for (const path of [
+    "package-lock.json",
+    "scripts/build.mjs",
+    ...["web", "src/kernel/markdown", "src/kernel/canvas"].flatMap(filesIn),
+  ]) {
     hash.update(path).update(readFileSync(path));
   }
   const stamp = `dist/web/.built-from-${hash.digest("hex").slice(0, 16)}`;
