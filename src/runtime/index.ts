@@ -1,6 +1,14 @@
 export type { Change, Services, Session, Upload, View } from "./context.ts";
 export { resolveSince } from "./cursor.ts";
-export { ADMINS, type BusEvent, EVERYONE, memberTopic, roomTopic, toolsetTopic } from "./events/event.ts";
+export {
+  ADMINS,
+  type BusEvent,
+  EVERYONE,
+  isToolsetTopic,
+  memberTopic,
+  roomTopic,
+  toolsetTopic,
+} from "./events/event.ts";
 export { eventsAfter, eventsBefore, oldestEventSeq } from "./events/store.ts";
 export type { Subscription } from "./events/subscription.ts";
 export { type Call, defineFeature, type Feature } from "./feature.ts";

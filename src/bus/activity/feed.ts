@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { type Actor, Limit, Name } from "#kernel";
-import { type BusEvent, eventsBefore, operation, type View } from "#runtime";
+import { Limit, Name } from "#kernel";
+import { ADMINS, type BusEvent, eventsBefore, isToolsetTopic, memberTopic, operation, type View } from "#runtime";
 import { Event, EventPage, pageOf, SCANNED_PER_PAGE } from "./paging.ts";
 import { topicsOf } from "./topics.ts";
 
@@ -21,21 +21,53 @@ const BOOKKEEPING = new Set([
   "artifact_state.saved",
 ]);
 
-const Area = z.enum(["bus", "items", "tools"]);
+export const Area = z.enum(["bus", "items", "tools"]);
 
-function areaOf({ type, data }: Pick<BusEvent, "type" | "data">): z.output<typeof Area> {
+export function areaOf({ type, data }: Pick<BusEvent, "type" | "data">): z.output<typeof Area> {
   if (data?.item_type !== undefined) return "items";
   return type.startsWith("tool.") ? "tools" : "bus";
 }
 
-/** A member hears of every shared item, to keep pages current. Their activity is what they did, and what is theirs. */
-const concerns = ({ name, isAdmin }: Actor, event: BusEvent) =>
-  isAdmin || areaOf(event) !== "items" || event.actor === name || event.data?.owner === name;
+/** The topics in whose activity an event stands. */
+export function readersOf(event: BusEvent): readonly string[] {
+  const { type, audience, actor, data } = event;
+  if (BOOKKEEPING.has(type)) return [];
+  if (areaOf(event) !== "items") return audience;
+  // A member hears of every shared item, to keep pages current. Their activity is what they did, and what is theirs.
+  const concerned = [ADMINS, ...[actor, data?.owner].filter((name) => typeof name === "string").map(memberTopic)];
+  return [...new Set(concerned)].filter((topic) => audience.includes(topic) || audience.some(isToolsetTopic));
+}
 
-const Titled = Event.extend({
+export const TitledEvent = Event.extend({
   title: z.string().optional().describe("Of the item, as it is now, while the caller may see it"),
   untrusted: z.boolean().optional(),
 });
+
+const Wanted = z.object({
+  area: Area.optional().describe("Only item changes, only tool runs, or with bus the rest"),
+  actor: Name.optional().describe("Only what this member did"),
+  before: z.int().min(0).optional(),
+  limit: Limit,
+});
+
+export async function latestActivity(view: View, titlesOf: ItemTitles, wanted: z.output<typeof Wanted>) {
+  const { area, actor, before = Number.MAX_SAFE_INTEGER, limit } = wanted;
+  const topics = await topicsOf(view);
+  const isWanted = (event: BusEvent) =>
+    readersOf(event).some((topic) => topics.includes(topic)) &&
+    (!area || areaOf(event) === area) &&
+    (!actor || event.actor === actor);
+  const scan = async (from: number) =>
+    pageOf(await eventsBefore(view.db, from, SCANNED_PER_PAGE), { topics, limit, start: 0, isWanted });
+
+  let page = await scan(before);
+  for (let scans = 1; scans < MAX_SCANS && page.more && page.events.length === 0; scans++) {
+    page = await scan(page.cursor);
+  }
+  const itemIds = page.events.filter((event) => areaOf(event) === "items").map(({ subject }) => subject);
+  const titles = await titlesOf(view, itemIds);
+  return { ...page, events: page.events.map((event) => ({ ...event, ...titles.get(event.subject) })) };
+}
 
 export const listActivity = (titlesOf: ItemTitles) =>
   operation({
@@ -45,29 +77,7 @@ export const listActivity = (titlesOf: ItemTitles) =>
     who: "member",
     effect: "read",
     unlisted: true,
-    input: z.object({
-      area: Area.optional().describe("Only item changes, only tool runs, or with bus the rest"),
-      actor: Name.optional().describe("Only what this member did"),
-      before: z.int().min(0).optional(),
-      limit: Limit,
-    }),
-    output: EventPage.extend({ events: z.array(Titled) }),
-    async run(view, { area, actor, before = Number.MAX_SAFE_INTEGER, limit }) {
-      const topics = await topicsOf(view);
-      const isWanted = (event: BusEvent) =>
-        !BOOKKEEPING.has(event.type) &&
-        concerns(view.actor, event) &&
-        (!area || areaOf(event) === area) &&
-        (!actor || event.actor === actor);
-      const scan = async (from: number) =>
-        pageOf(await eventsBefore(view.db, from, SCANNED_PER_PAGE), { topics, limit, start: 0, isWanted });
-
-      let page = await scan(before);
-      for (let scans = 1; scans < MAX_SCANS && page.more && page.events.length === 0; scans++) {
-        page = await scan(page.cursor);
-      }
-      const itemIds = page.events.filter((event) => areaOf(event) === "items").map(({ subject }) => subject);
-      const titles = await titlesOf(view, itemIds);
-      return { ...page, events: page.events.map((event) => ({ ...event, ...titles.get(event.subject) })) };
-    },
+    input: Wanted,
+    output: EventPage.extend({ events: z.array(TitledEvent) }),
+    run: (view, wanted) => latestActivity(view, titlesOf, wanted),
   });

@@ -3,7 +3,7 @@ import { listChanges } from "./changes.ts";
 import { type ItemTitles, listActivity } from "./feed.ts";
 
 export { changesSince, listChanges } from "./changes.ts";
-export type { ItemTitles } from "./feed.ts";
+export { Area, areaOf, type ItemTitles, latestActivity, readersOf, TitledEvent } from "./feed.ts";
 export { topicsOf } from "./topics.ts";
 
 export const activity = (titlesOf: ItemTitles) => defineFeature({ operations: [listChanges, listActivity(titlesOf)] });

@@ -4,6 +4,7 @@ import type { Toolset } from "#kernel";
 export const memberTopic = (name: string) => `@${name}`;
 export const roomTopic = (name: string) => `#${name}`;
 export const toolsetTopic = (toolset: Toolset) => `+${toolset}`;
+export const isToolsetTopic = (topic: string) => topic.startsWith("+");
 export const EVERYONE = "everyone";
 export const ADMINS = "admins";
 
