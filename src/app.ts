@@ -36,6 +36,7 @@ import { cardBoard, cardBoards } from "#workspace/card-boards";
 import { collections } from "#workspace/collections";
 import { documents, passageSource } from "#workspace/documents";
 import { files } from "#workspace/files";
+import { home } from "#workspace/home";
 import { collection, items, type Kind, searchSourceOf, titlesOver } from "#workspace/items";
 import { links } from "#workspace/links";
 import { memories } from "#workspace/memory";
@@ -48,6 +49,7 @@ import { terms } from "#workspace/terms";
 import { todos } from "#workspace/todos";
 import { toolRuns } from "#workspace/tool-runs";
 import { whiteboard, whiteboards } from "#workspace/whiteboards";
+import { widget, widgets } from "#workspace/widgets";
 
 /** Each brings its kinds of item, which then share one rule of access, one trash and one search. */
 const ITEM_FEATURES = [
@@ -62,7 +64,7 @@ const ITEM_FEATURES = [
   whiteboards,
   cardBoards,
 ] as const;
-export const KINDS = [collection, ...ITEM_FEATURES.flatMap((feature): readonly Kind[] => feature.kinds)];
+export const KINDS = [collection, ...ITEM_FEATURES.flatMap((feature): readonly Kind[] => feature.kinds), widget];
 
 const alwaysOn = prompts([]);
 
@@ -101,6 +103,8 @@ const createFeatures = (finder = search(...KINDS.map(searchSourceOf), passageSou
     canvases([whiteboard, cardBoard]),
     tableFiles,
     tableForms,
+    home,
+    widgets(titlesOver(KINDS)),
     toolRuns,
     hostedAgents,
     alwaysOn,

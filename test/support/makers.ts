@@ -12,4 +12,5 @@ export const MAKERS = {
   term: (term) => ["create_term", { term, definition: "what it means" }],
   todo: (title) => ["create_todo", { title }],
   whiteboard: (title) => ["create_whiteboard", { title }],
+  widget: (title) => ["create_widget", { title, type: "stat", source: "todos" }],
 };

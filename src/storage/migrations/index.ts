@@ -6,6 +6,7 @@ import { coordination } from "./coordination.ts";
 import { correspondence } from "./correspondence.ts";
 import { files } from "./files.ts";
 import { grants } from "./grants.ts";
+import { home } from "./home.ts";
 import { items } from "./items.ts";
 import type { Migration } from "./migration.ts";
 import { people } from "./people.ts";
@@ -32,4 +33,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   "020-assistant": assistant,
   "021-table-forms": tableForms,
   "022-canvases": canvases,
+  "023-home": home,
 };

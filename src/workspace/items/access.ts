@@ -19,7 +19,8 @@ const ownShelf = (kind: Kind, owner: string, archived: boolean) => `${kind.name}
 export const shelfOf = (kind: Kind, item: Ownership) =>
   isShared(item) ? sharedShelf(kind) : ownShelf(kind, item.owner, item.archived_at !== null);
 
-function rule(actor: Actor, kinds: readonly Kind[], archived: boolean): Expression<SqlBool> {
+/** Reads only the kind, shelf, visibility, owner and `archived_at` of whatever is named `items`. */
+export function accessRule(actor: Actor, kinds: readonly Kind[], archived: boolean): Expression<SqlBool> {
   const item = expressionBuilder<Tables, "items">();
   const allowed = kinds.filter((kind) => actor.toolsets.includes(toolsetOf(kind)));
   if (allowed.length === 0) return item.lit(false);
@@ -52,7 +53,7 @@ export function visibleItems(
   kinds: readonly Kind[],
   { archived = false, isNarrowed }: Scope = {},
 ) {
-  const isVisible = rule(actor, kinds, archived);
+  const isVisible = accessRule(actor, kinds, archived);
   return db.selectFrom("items").where(isNarrowed ? sql<boolean>`(${isVisible}) is true` : isVisible);
 }
 

@@ -2,7 +2,7 @@ import { defineFeature } from "#runtime";
 import type { Kind } from "./kind.ts";
 import { operationsOver } from "./operations.ts";
 
-export { audienceOf, checkMay, mayEdit, mayManage, visibleItems } from "./access.ts";
+export { accessRule, audienceOf, checkMay, mayEdit, mayManage, visibleItems } from "./access.ts";
 export {
   announce,
   archiveItem,

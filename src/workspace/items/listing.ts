@@ -2,7 +2,7 @@ import { sql } from "kysely";
 import { z } from "zod";
 import { DEFAULT_PAGE_ROWS, MAX_PAGE_ROWS, PAGE_CHARS, PageBudget, Since } from "#kernel";
 import type { Session, View } from "#runtime";
-import { visibleItems } from "./access.ts";
+import { type Scope, visibleItems } from "./access.ts";
 import { collection } from "./filing.ts";
 import type { Kind } from "./kind.ts";
 import { findVisible } from "./references.ts";
@@ -31,9 +31,10 @@ export async function matchingItems(
   view: View,
   kinds: readonly Kind[],
   { q, since, archived, ...input }: Partial<ListingInput>,
+  { isNarrowed }: Pick<Scope, "isNarrowed"> = {},
 ) {
   const refs = [input.collection || [], input.collections ?? []].flat();
-  let query = visibleItems(view, kinds, { archived, isNarrowed: refs.length > 0 });
+  let query = visibleItems(view, kinds, { archived, isNarrowed: isNarrowed || refs.length > 0 });
   if (refs.length > 0) {
     const ids = [];
     // An unknown collection holds nothing.

@@ -5,6 +5,8 @@ import { getLink, listLinks, saveLink, updateLink } from "./operations.ts";
 import { fetchPreview } from "./preview.ts";
 import { setLinkScreenshot } from "./screenshot.ts";
 
+export { link };
+
 export const links = defineFeature({
   kinds: [link],
   operations: [

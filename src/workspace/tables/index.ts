@@ -9,6 +9,7 @@ import { addTableRow, deleteTableRow, saveTableRows, updateTableRow } from "./ro
 
 export { requireEditable } from "./access.ts";
 export { createStore, requireColumn } from "./columns.ts";
+export { conditionOf } from "./filters.ts";
 export { type Column, type Table, type TableData, table } from "./kind.ts";
 export { addTable } from "./operations.ts";
 export { allRows, Query, readTable } from "./reading.ts";

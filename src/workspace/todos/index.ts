@@ -5,6 +5,9 @@ import { todo } from "./kind.ts";
 import { getTodo, listTodos } from "./reading.ts";
 import { completeTodo, createTodo, updateTodo } from "./writing.ts";
 
+export { Lane, todo } from "./kind.ts";
+export { presentTodos, Todo } from "./schema.ts";
+
 export const todos = defineFeature({
   kinds: [todo],
   operations: [
