@@ -4,7 +4,7 @@ import { requireMember } from "#bus/members";
 import { conflict, Name, NewName } from "#kernel";
 import { operation } from "#runtime";
 import { admit, askToAdmit, dismiss } from "./admission.ts";
-import { checkMayManage, OneRoom, openRoom, presentRoom, Room, setInviteOnly } from "./room.ts";
+import { announceListing, checkMayManage, OneRoom, openRoom, presentRoom, Room, setInviteOnly } from "./room.ts";
 import { unreadByRoom } from "./unread.ts";
 
 export const createRoom = operation({
@@ -24,6 +24,7 @@ export const createRoom = operation({
     if (taken?.invite_only) throw conflict(`The name ${name} is not free. Choose another.`);
     if (taken) throw conflict(`The room ${name} exists. Call join_room to enter it.`);
     const room = await setInviteOnly(change, await openRoom(change, name), invite_only);
+    announceListing(change, undefined, room);
     await admit(change, room, change.actor.name);
     return { room: await presentRoom(change, room) };
   },
@@ -94,9 +95,11 @@ export const setRoomAccess = operation({
   input: z.object({ room: Name, invite_only: z.boolean() }),
   output: OneRoom,
   async run(change, { room: name, invite_only }) {
-    const room = await requireRoom(change, name);
-    checkMayManage(change, room);
-    return { room: await presentRoom(change, await setInviteOnly(change, room, invite_only)) };
+    const before = await requireRoom(change, name);
+    checkMayManage(change, before);
+    const room = await setInviteOnly(change, before, invite_only);
+    announceListing(change, before, room);
+    return { room: await presentRoom(change, room) };
   },
 });
 
@@ -109,9 +112,11 @@ export const seedRoom = operation({
   input: z.object({ name: NewName, members: z.array(Name).max(1000), invite_only: z.boolean().optional() }),
   output: OneRoom,
   async run(change, { name, members, invite_only }) {
-    const found = (await findRoom(change.db, name)) ?? (await openRoom(change, name));
+    const before = await findRoom(change.db, name);
+    const found = before ?? (await openRoom(change, name));
     for (const member of members) await admit(change, found, member);
     const room = await setInviteOnly(change, found, invite_only ?? found.invite_only === 1);
+    announceListing(change, before, room);
     return { room: await presentRoom(change, room) };
   },
 });

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { insertConversation, isRoomPaused, membersOf, type RoomRow, roomEvent } from "#bus/conversations";
 import { reclaimFromOutsiders } from "#bus/tasks";
 import { type Actor, forbidden, newId } from "#kernel";
-import type { Change, View } from "#runtime";
+import { type Change, EVERYONE, type View } from "#runtime";
 
 export const Room = z.object({
   name: z.string(),
@@ -36,6 +36,12 @@ export async function openRoom({ db, actor, now, emit }: Change, name: string): 
   const row = { ...room, last_seq, created_at: now, updated_at: now };
   await insertConversation(db, row);
   return { ...row, invite_only: 0 };
+}
+
+/** Tells everyone's pages that the rooms which they could join have changed. It names none, as the log outlasts that. */
+export function announceListing({ emit }: Change, before: RoomRow | undefined, after: RoomRow): void {
+  const isListed = (room?: RoomRow) => room?.invite_only === 0;
+  if (isListed(before) !== isListed(after)) emit("room.listing_changed", { subject: "rooms", audience: [EVERYONE] });
 }
 
 export async function setInviteOnly(change: Change, room: RoomRow, isInviteOnly: boolean): Promise<RoomRow> {

@@ -1,6 +1,11 @@
 import { after, OTHERS_WORDS } from "../scene.ts";
 
-export const publicEvents = ["member.role_set", "preferences.time_zone_set", "preferences.flag_set"];
+export const publicEvents = [
+  "member.role_set",
+  "room.listing_changed",
+  "preferences.time_zone_set",
+  "preferences.flag_set",
+];
 
 const withAda = (input) => after(({ addPerson }) => addPerson("ada"), input);
 const withInvite =
