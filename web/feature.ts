@@ -20,6 +20,8 @@ export interface Destination {
   Count?: ComponentType;
   /** Under Workspace, apart from the bus's pages. */
   inWorkspace?: boolean;
+  /** No feature flag hides it. */
+  isCore?: boolean;
 }
 
 /** A kind of workspace item, with the page that lists it. `itemFeature` registers one. */
@@ -68,7 +70,10 @@ export interface Feature {
   /** By event type. Null keeps an event out of Activity. */
   activity?: Record<string, Telling | null>;
   agentPanels?: ComponentType<{ agent: Agent }>[];
+  /** A person's own settings. */
   settingsPanels?: ComponentType[];
+  /** The workspace's settings, which only administrators see. */
+  adminPanels?: ComponentType[];
 }
 
 interface Page<Props = object> {

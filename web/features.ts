@@ -8,6 +8,7 @@ import { mail } from "./bus/mail/index.ts";
 import { members } from "./bus/members/index.ts";
 import { notifications } from "./bus/notifications/index.ts";
 import { oversight } from "./bus/oversight/index.ts";
+import { people } from "./bus/people/index.ts";
 import { plans } from "./bus/plans/index.ts";
 import { reservations } from "./bus/reservations/index.ts";
 import { results } from "./bus/results/index.ts";
@@ -24,6 +25,7 @@ import { files } from "./files/index.ts";
 import { links } from "./links/index.ts";
 import { memories } from "./memory/index.ts";
 import { models } from "./models/index.ts";
+import { preferences } from "./preferences/index.ts";
 import { settings } from "./settings/index.ts";
 import { terms } from "./terms/index.ts";
 import { todos } from "./todos/index.ts";
@@ -41,9 +43,10 @@ const features: Feature[] = [
   reservations,
   activity,
   board,
-  notifications,
   grants,
   members,
+  people,
+  notifications,
   wakers,
   oversight,
   todos,
@@ -56,6 +59,7 @@ const features: Feature[] = [
   collections,
   memories,
   apiGuide,
+  preferences,
   models,
   search,
   settings,

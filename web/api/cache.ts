@@ -48,8 +48,8 @@ function nextRound(): Promise<void> {
     heard.clear();
     if (changes.size === 0) return;
     const predicate = ({ queryKey, meta }: Query) =>
-      queryKey[0] !== SESSION_KEY[0] &&
-      (changes.has(EVERYTHING) || (meta?.changedBy?.some((change) => changes.has(change)) ?? true));
+      (changes.has(EVERYTHING) && queryKey[0] !== SESSION_KEY[0]) ||
+      (meta?.changedBy?.some((change) => changes.has(change)) ?? true);
     // A first read that is under way may have started before the change.
     await cache.cancelQueries({ predicate });
     await cache.invalidateQueries({ predicate });

@@ -7,6 +7,7 @@ export interface SignedIn {
   person: { name: string; is_admin: boolean };
   cursor: number;
   public_url: string;
+  hidden_features: string[];
 }
 
 type Session = SignedIn | { person: null; needs_setup: boolean };
@@ -14,6 +15,7 @@ type Session = SignedIn | { person: null; needs_setup: boolean };
 export const useSessionQuery = () =>
   useQuery({
     queryKey: SESSION_KEY,
+    meta: { changedBy: ["member.role_set"] },
     queryFn: () => request<Session>("GET", "/session"),
     refetchInterval: (query) => query.state.status === "error" && 3000,
   });

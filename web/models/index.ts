@@ -2,6 +2,6 @@ import { lazy } from "react";
 import type { Feature } from "../feature.ts";
 
 export const models: Feature = {
-  settingsPanels: [lazy(() => import("./models-panel.tsx"))],
+  adminPanels: [lazy(() => import("./models-panel.tsx"))],
   activity: { "model.changed": ({ subject }) => ({ says: `changed the ${subject} model`, to: "/settings" }) },
 };

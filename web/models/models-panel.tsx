@@ -1,6 +1,5 @@
 import { call, type Output } from "../api/client.ts";
 import { useRead, write } from "../api/operations.ts";
-import { useMe } from "../api/session.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Button } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
@@ -22,9 +21,7 @@ const PURPOSES = {
 };
 
 export default function ModelsPanel() {
-  const { is_admin } = useMe();
-  const read = useRead("GET /models", {}, { enabled: is_admin, changedBy: ["model"] });
-  if (!is_admin) return null;
+  const read = useRead("GET /models", {}, { changedBy: ["model"] });
   return (
     <Panel
       title="Models"

@@ -1,23 +1,21 @@
+import { useMe } from "../api/session.ts";
 import { all } from "../features.ts";
-import { Select } from "../ui/fields.tsx";
-import { Page, Panel } from "../ui/page.tsx";
+import { Page } from "../ui/page.tsx";
 import { Each } from "../ui/part.tsx";
-import { useTheme } from "../ui/theme.ts";
-
-const THEMES = [
-  ["system", "Same as this device"],
-  ["light", "Light"],
-  ["dark", "Dark"],
-] as const;
 
 export default function SettingsPage() {
-  const { theme, choose } = useTheme();
   return (
     <Page title="Settings">
-      <Panel title="Appearance" about="Remembered in this browser.">
-        <Select label="Theme" options={THEMES} value={theme} onChange={({ target }) => choose(target.value)} />
-      </Panel>
       <Each of={all("settingsPanels")} />
+      {useMe().is_admin && (
+        <>
+          <div className="border-t pt-8">
+            <h2 className="text-lg font-semibold tracking-tight">Workspace</h2>
+            <p className="text-muted">These hold for everyone. Only administrators see them.</p>
+          </div>
+          <Each of={all("adminPanels")} />
+        </>
+      )}
     </Page>
   );
 }

@@ -1,21 +1,38 @@
 import { useLocation } from "@tanstack/react-router";
-import { lazy, Suspense } from "react";
+import { lazy } from "react";
 import { SessionContext, useSessionQuery } from "../api/session.ts";
+import { Part } from "../ui/part.tsx";
 import { Failure } from "../ui/states.tsx";
 import { Shell } from "./shell.tsx";
 
 const SignIn = lazy(() => import("../bus/sign-in/sign-in-page.tsx"));
+const Join = lazy(() => import("../bus/people/join-page.tsx"));
 const Setup = lazy(() => import("../bus/sign-in/setup-page.tsx"));
 
 /** Signing in keeps the address, so a link leads where it should afterwards. */
 export function Gate() {
   const { data: session, error } = useSessionQuery();
-  const isSetup = useLocation({ select: ({ pathname }) => pathname.endsWith("/setup") });
+  const path = useLocation({ select: ({ pathname }) => pathname });
 
   if (!session) return error && <Failure error={error} />;
-  if (isSetup || !session.person) {
-    return <Suspense>{isSetup || session.person ? <Setup /> : <SignIn needsSetup={session.needs_setup} />}</Suspense>;
-  }
+  if (path === "/setup")
+    return (
+      <Part>
+        <Setup />
+      </Part>
+    );
+  if (path === "/join")
+    return (
+      <Part>
+        <Join signedInAs={session.person?.name} />
+      </Part>
+    );
+  if (!session.person)
+    return (
+      <Part>
+        <SignIn needsSetup={session.needs_setup} />
+      </Part>
+    );
   return (
     <SessionContext value={session}>
       <Shell />

@@ -1,9 +1,11 @@
-import { createRootRoute, createRoute, createRouter, useLoaderData, useParams } from "@tanstack/react-router";
+import { createRootRoute, createRoute, createRouter, useLoaderData, useMatch, useParams } from "@tanstack/react-router";
 import { Compass } from "lucide-react";
-import type { ComponentType } from "react";
+import { type ComponentType, use } from "react";
 import { ApiError } from "../api/client.ts";
 import { all } from "../features.ts";
+import { HiddenPage } from "../preferences/hidden-page.tsx";
 import { ButtonLink } from "../ui/button.tsx";
+import { HiddenAt } from "../ui/navigation.tsx";
 import { Page } from "../ui/page.tsx";
 import { Reload } from "../ui/part.tsx";
 import { Empty, Failure, Skeleton } from "../ui/states.tsx";
@@ -14,6 +16,8 @@ const root = createRootRoute({ component: Gate });
 function LoadedPage() {
   const { Component }: { Component: ComponentType } = useLoaderData({ strict: false });
   const parameters = useParams({ strict: false });
+  const hidden = use(HiddenAt)(useMatch({ strict: false }).pathname);
+  if (hidden) return <HiddenPage label={hidden} />;
   // The key gives each room, say, a state of its own.
   return <Component key={JSON.stringify(parameters)} {...parameters} />;
 }

@@ -1,6 +1,6 @@
 import { useNavigate } from "@tanstack/react-router";
 import { type Dispatch, type SetStateAction, useEffect } from "react";
-import { all } from "../features.ts";
+import { useFlags } from "../preferences/flags.ts";
 import { isTyping } from "../ui/keys.ts";
 
 const CHORD_MS = 1500;
@@ -8,6 +8,7 @@ const CHORD_MS = 1500;
 /** Ctrl+K or ⌘K toggles the palette and `/` opens it. `g`, then a destination's key, goes there. */
 export function useShortcuts(setPaletteOpen: Dispatch<SetStateAction<boolean>>): void {
   const navigate = useNavigate();
+  const { navigation } = useFlags();
   useEffect(() => {
     let chordEndsAt = 0;
     function onKeyDown(event: KeyboardEvent) {
@@ -18,12 +19,12 @@ export function useShortcuts(setPaletteOpen: Dispatch<SetStateAction<boolean>>):
         return setPaletteOpen((isOpen) => !isOpen);
       }
       if (isModified || event.altKey || isTyping(event)) return;
-      const destination = timeStamp < chordEndsAt && all("navigation").find((each) => each.key === key);
+      const destination = timeStamp < chordEndsAt && navigation.find((each) => each.key === key);
       chordEndsAt = key === "g" ? timeStamp + CHORD_MS : 0;
       if (destination) void navigate({ to: destination.to });
     }
     // Captured, because React Aria's components stop the keys that reach them.
     addEventListener("keydown", onKeyDown, true);
     return () => removeEventListener("keydown", onKeyDown, true);
-  }, [navigate, setPaletteOpen]);
+  }, [navigate, navigation, setPaletteOpen]);
 }

@@ -2,6 +2,7 @@ import { LogOut, Moon, Search, Sun } from "lucide-react";
 import { useMe } from "../api/session.ts";
 import { signOut } from "../bus/sign-in/sign-out.ts";
 import { all } from "../features.ts";
+import { useFlags } from "../preferences/flags.ts";
 import { Avatar } from "../ui/avatar.tsx";
 import { Button } from "../ui/button.tsx";
 import { Logo } from "../ui/logo.tsx";
@@ -12,6 +13,7 @@ import { WorkspaceLinks } from "./workspace-links.tsx";
 
 export function Sidebar({ onSearch }: { onSearch(): void }) {
   const { name } = useMe();
+  const { navigation } = useFlags();
   const { isDark, toggle } = useTheme();
   return (
     <aside aria-label="Sidebar" className="hidden w-60 shrink-0 flex-col gap-3 p-3 md:flex">
@@ -30,7 +32,7 @@ export function Sidebar({ onSearch }: { onSearch(): void }) {
       <nav aria-label="Main" className="-m-1 flex-1 space-y-5 overflow-y-auto p-1">
         {/* Where a shortcut below is the current page, its section is not marked as well. */}
         <div className="space-y-px has-[~*_[aria-current]]:*:not-hover:bg-transparent!">
-          {all("navigation")
+          {navigation
             .filter(({ inWorkspace }) => !inWorkspace)
             .map(({ label, to, icon, Count }) => (
               <SidebarLink key={to} to={to} icon={icon} label={label}>

@@ -1,7 +1,7 @@
 import { useLocation } from "@tanstack/react-router";
 import { ChevronRight } from "lucide-react";
 import { useState } from "react";
-import { all } from "../features.ts";
+import { useFlags } from "../preferences/flags.ts";
 import { SidebarLink } from "../ui/navigation.tsx";
 
 const STORED = "workspace-links";
@@ -10,6 +10,8 @@ const STORED = "workspace-links";
 export function WorkspaceLinks() {
   const [isOpen, setOpen] = useState(() => localStorage.getItem(STORED) === "open");
   const path = useLocation({ select: ({ pathname }) => `${pathname}/` });
+  const destinations = useFlags().navigation.filter(({ inWorkspace }) => inWorkspace);
+  if (destinations.length === 0) return null;
   function toggle() {
     localStorage.setItem(STORED, isOpen ? "folded" : "open");
     setOpen(!isOpen);
@@ -25,8 +27,8 @@ export function WorkspaceLinks() {
         Workspace
         <ChevronRight className={`size-3.5 transition-transform ${isOpen ? "rotate-90" : ""}`} />
       </button>
-      {all("navigation")
-        .filter(({ inWorkspace, to }) => inWorkspace && (isOpen || path.startsWith(`${to}/`)))
+      {destinations
+        .filter(({ to }) => isOpen || path.startsWith(`${to}/`))
         .map(({ label, to, icon, Count }) => (
           <SidebarLink key={to} to={to} icon={icon} label={label}>
             {Count && <Count />}

@@ -1,7 +1,8 @@
 import { useNavigate } from "@tanstack/react-router";
 import type { LucideIcon } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, use } from "react";
 import { Header, MenuItem, MenuSection } from "react-aria-components";
+import { HiddenAt } from "./navigation.tsx";
 import { toastError } from "./toast.tsx";
 
 interface Command {
@@ -25,8 +26,9 @@ export function Commands({
   matching?: string;
 }) {
   const navigate = useNavigate();
+  const hiddenAt = use(HiddenAt);
   const wanted = matching.replace(/^[@#]/, "").toLowerCase();
-  const shown = commands.filter(({ label }) => label.toLowerCase().includes(wanted));
+  const shown = commands.filter(({ label, to }) => label.toLowerCase().includes(wanted) && !(to && hiddenAt(to)));
   if (shown.length === 0) return null;
   return (
     <MenuSection>

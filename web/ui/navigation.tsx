@@ -1,6 +1,9 @@
 import { Link } from "@tanstack/react-router";
 import type { LucideIcon } from "lucide-react";
-import type { PropsWithChildren } from "react";
+import { createContext, type PropsWithChildren } from "react";
+
+/** The label of the feature that a path belongs to, if a flag hides it. */
+export const HiddenAt = createContext<(path: string) => string | undefined>(() => undefined);
 
 export function SidebarLink(props: PropsWithChildren<{ to: string; icon: LucideIcon; label: string }>) {
   const { to, icon: Icon, label, children } = props;

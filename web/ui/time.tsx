@@ -25,9 +25,12 @@ function fromNow(at: string): string {
   return distance > TICK_MS ? "in under a minute" : "just now";
 }
 
+/** A text that depends on the time, kept current. */
+export const useTicking = (text: () => string) => useSyncExternalStore(subscribe, text);
+
 /** "5m ago" or "in 2h", kept current; with `asClock`, the time of day. */
 export function Time({ at, asClock }: { at: string; asClock?: boolean }) {
-  const text = useSyncExternalStore(subscribe, () => (asClock ? clock.format(new Date(at)) : fromNow(at)));
+  const text = useTicking(() => (asClock ? clock.format(new Date(at)) : fromNow(at)));
   return (
     <time dateTime={at} title={new Date(at).toLocaleString()} className="whitespace-nowrap">
       {text}

@@ -3,6 +3,7 @@ import { canAnyoneSignIn, choosePassword, endSession, signIn } from "#bus/sign-i
 import type { Services } from "#runtime";
 import { headSeq } from "#storage";
 import { clientAddress, type Http, type HttpContext, readJson } from "#surfaces/http";
+import { hiddenFeaturesOf } from "#workspace/preferences";
 import { clearSessionCookie, cookieCredential, sessionToken, setSessionCookie } from "./cookie.ts";
 
 /** The routes that come before there is a cookie, and so are no operations. */
@@ -22,6 +23,7 @@ export function mountSignIn(http: Http, services: Services): void {
       // The page listens from here, so nothing can fall between its first reads and its event stream.
       cursor: person && (await headSeq(db)),
       public_url: settings.PUBLIC_URL,
+      hidden_features: person && (await hiddenFeaturesOf(db)),
       needs_setup: !(await canAnyoneSignIn(db)),
     });
   });

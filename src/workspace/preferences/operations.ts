@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { invalid, NewName } from "#kernel";
 import { EVERYONE, operation, serverState, type View } from "#runtime";
+import type { Db } from "#storage";
 import { dateIn, storedTimeZone, TimeZone, workspaceTimeZone } from "./time-zone.ts";
 
 const MAX_HIDDEN = 100;
@@ -8,11 +9,13 @@ const MAX_HIDDEN = 100;
 /** The web app's navigation names the features, and says which of them cannot be hidden. */
 const hiddenFeatures = serverState<string[]>("hidden features");
 
+export const hiddenFeaturesOf = async (db: Db) => (await hiddenFeatures.get(db)) ?? [];
+
 const Preferences = z.object({ time_zone: z.string(), today: z.string(), hidden_features: z.array(z.string()) });
 
 async function presentPreferences({ db, now }: View) {
   const time_zone = await workspaceTimeZone(db);
-  return { time_zone, today: dateIn(time_zone, now), hidden_features: (await hiddenFeatures.get(db)) ?? [] };
+  return { time_zone, today: dateIn(time_zone, now), hidden_features: await hiddenFeaturesOf(db) };
 }
 
 export const getPreferences = operation({
@@ -44,14 +47,14 @@ export const setTimeZone = operation({
 
 export const setFeatureFlag = operation({
   name: "set_feature_flag",
-  summary: "Show or hide a feature in everyone's navigation. Its pages, tools and routes go on working.",
+  summary: "Show or hide a feature's pages in the web app. Its tools and routes go on working.",
   http: "PUT /preferences/features/:feature",
   who: "admin",
   effect: "write",
   input: z.object({ feature: NewName.describe("Its page's path, such as plans"), enabled: z.boolean() }),
   output: Preferences,
   async run(change, { feature, enabled }) {
-    const others = ((await hiddenFeatures.get(change.db)) ?? []).filter((hidden) => hidden !== feature);
+    const others = (await hiddenFeaturesOf(change.db)).filter((hidden) => hidden !== feature);
     if (!enabled && others.length >= MAX_HIDDEN) throw invalid(`At most ${MAX_HIDDEN} features can be hidden.`);
     await hiddenFeatures.set(change.db, enabled ? others : [...others, feature].sort());
     change.emit("preferences.flag_set", { subject: feature, audience: [EVERYONE], data: { enabled } });

@@ -1,4 +1,6 @@
+import { use } from "react";
 import { ButtonLink } from "../../ui/button.tsx";
+import { HiddenAt } from "../../ui/navigation.tsx";
 import { Section } from "../../ui/page.tsx";
 import { dayOf } from "../../ui/time.tsx";
 import { Events, useActivity } from "./events.tsx";
@@ -7,7 +9,8 @@ const SHOWN = 8;
 
 export function Today() {
   const events = useActivity().data?.filter(({ created_at }) => dayOf(created_at) === "Today");
-  if (!events) return null;
+  const isHidden = use(HiddenAt)("/activity");
+  if (!events || isHidden) return null;
   return (
     <Section
       title="Today"

@@ -1,4 +1,4 @@
-import { useNavigate } from "@tanstack/react-router";
+import { Navigate, useNavigate } from "@tanstack/react-router";
 import { SearchX } from "lucide-react";
 import { refreshAll } from "../../api/cache.ts";
 import { call } from "../../api/client.ts";
@@ -17,27 +17,37 @@ import { NewMessage } from "../mail/new-message.tsx";
 import { PauseOne } from "../oversight/pausing.tsx";
 import { AGENT_TYPES } from "./agent-types.ts";
 import { MemberAvatar, PresenceLine } from "./presence.tsx";
-import { type Member, useMember } from "./roster.ts";
+import { type Member, useMember, useRoster } from "./roster.ts";
+
+const nobody = (
+  <Empty icon={SearchX} title="No such agent">
+    Nobody here has that name.
+  </Empty>
+);
+
+/** A link to a member need not know which kind they are. */
+const ToPerson = ({ name }: { name: string }) => <Navigate to={`/people/${name}`} replace />;
 
 export default function AgentPage({ name }: { name: string }) {
-  const { is_admin, name: me } = useMe();
+  const { is_admin } = useMe();
   const member = useMember(name);
+  const roster = useRoster();
+  if (member?.type === "person") return <ToPerson name={name} />;
   return (
     <Page
       title={name}
       parent={{ label: "Agents", to: "/agents" }}
       actions={
-        member &&
-        name !== me && (
+        member && (
           <>
-            {is_admin && member.type !== "person" && <PauseOne agent={member} />}
+            {is_admin && <PauseOne agent={member} />}
             <NewMessage to={name} />
           </>
         )
       }
     >
       {member && <Summary member={member} />}
-      {is_admin && <Management name={name} />}
+      {is_admin ? <Management name={name} /> : <Loaded query={roster}>{() => !member && nobody}</Loaded>}
     </Page>
   );
 }
@@ -59,15 +69,11 @@ const Management = ({ name }: { name: string }) => (
   <Loaded query={useRead("GET /members", {})}>
     {({ members }) => {
       const agent = members.find((member) => member.name === name);
-      if (!agent)
-        return (
-          <Empty icon={SearchX} title="No such agent">
-            Nobody has that name.
-          </Empty>
-        );
+      if (!agent) return nobody;
+      if (agent.type === "person") return <ToPerson name={name} />;
       if (agent.revoked_at)
         return <Notice>{name} was revoked. Add an agent of this name to bring it back, with its mail.</Notice>;
-      return agent.type !== "person" && <Panels agent={agent} />;
+      return <Panels agent={agent} />;
     }}
   </Loaded>
 );

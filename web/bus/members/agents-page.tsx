@@ -9,7 +9,7 @@ import { useAgents, useRoster } from "./roster.ts";
 
 const none = (
   <Empty icon={Bot} title="No agents yet">
-    Add one to get its key, and settings that are ready to paste into its client.
+    An administrator adds one here, and gets its key with settings that are ready to paste into its client.
   </Empty>
 );
 

@@ -1,4 +1,5 @@
 import { CircleCheck } from "lucide-react";
+import { useMe } from "../../api/session.ts";
 import { ShowMore } from "../../ui/list.tsx";
 import { Page, Section } from "../../ui/page.tsx";
 import { Loaded } from "../../ui/states.tsx";
@@ -6,6 +7,7 @@ import { Today } from "../activity/today.tsx";
 import { AgentCards } from "../members/agent-cards.tsx";
 import { FirstSteps } from "../members/first-steps.tsx";
 import { useAgents } from "../members/roster.ts";
+import { JoinARoom } from "../rooms/join-a-room.tsx";
 import { useQueue } from "./queue.tsx";
 import { ReviewRow } from "./review-row.tsx";
 
@@ -24,9 +26,10 @@ const AllClear = () => (
 export default function NeedsYouPage() {
   const queue = useQueue();
   const agents = useAgents();
-  const isFirstVisit = agents?.every(({ last_seen }) => last_seen === null);
+  const isFirstVisit = useMe().is_admin && agents?.every(({ last_seen }) => last_seen === null);
   return (
     <Page title="Needs you">
+      <JoinARoom />
       <Loaded query={queue} empty={isFirstVisit ? <FirstSteps /> : <div>{agents && <AllClear />}</div>}>
         {(reviews) => (
           <div className="space-y-3">

@@ -1,4 +1,4 @@
-import { CirclePause, MessagesSquare } from "lucide-react";
+import { CirclePause, MessagesSquare, UserPlus } from "lucide-react";
 import { lazy } from "react";
 import { type Feature, page, type Telling } from "../../feature.ts";
 import { RoomShortcuts, UnreadCount } from "./rooms.tsx";
@@ -12,12 +12,17 @@ export const rooms: Feature = {
   navigation: [{ label: "Rooms", to: "/rooms", icon: MessagesSquare, key: "r", onTabBar: true, Count: UnreadCount }],
   sidebar: [RoomShortcuts],
   commands: [lazy(() => import("./room-commands.tsx"))],
-  reviews: { room_paused: { label: "Loop guard", icon: CirclePause, to: ({ subject }) => `/rooms/${subject}` } },
+  reviews: {
+    room_paused: { label: "Loop guard", icon: CirclePause, to: ({ subject }) => `/rooms/${subject}` },
+    room_admission: { label: "Invitation", icon: UserPlus, to: ({ room }) => `/rooms/${room}` },
+  },
   activity: {
     "room.created": did(() => "created"),
     "room.posted": did(() => "posted in"),
     "room.joined": did((member, actor) => (member === actor ? "joined" : `added ${member} to`)),
-    "room.left": did((member) => `removed ${member} from`),
+    "room.left": did((member, actor) => (member === actor ? "left" : `removed ${member} from`)),
+    "room.restricted": ({ data }) => ({ says: `made #${data.room} invite-only`, to: `/rooms/${data.room}` }),
+    "room.opened": did(() => "opened"),
     "room.paused": did(() => "reached the limit of agents' posts, which paused"),
     "room.resumed": did(() => "resumed"),
   },

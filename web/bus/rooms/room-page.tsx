@@ -1,8 +1,9 @@
-import { Hash, Pause, SearchX } from "lucide-react";
+import { Hash, Lock, Pause, SearchX } from "lucide-react";
 import { useState } from "react";
 import { call } from "../../api/client.ts";
 import { write } from "../../api/operations.ts";
 import { useMe } from "../../api/session.ts";
+import { Badge } from "../../ui/badge.tsx";
 import { ButtonLink } from "../../ui/button.tsx";
 import { Notice } from "../../ui/notice.tsx";
 import { Page, PageHeader } from "../../ui/page.tsx";
@@ -12,8 +13,9 @@ import { type Message, useLog } from "../conversations/log.ts";
 import { isStatusNote } from "../conversations/message-view.tsx";
 import { useMarkRead } from "../conversations/reading.ts";
 import { Transcript } from "../conversations/transcript.tsx";
+import { JoinRoom } from "./join-a-room.tsx";
 import { RoomMembers } from "./room-members.tsx";
-import { type Room, useRoom, useRooms } from "./rooms.tsx";
+import { iconOf, type Room, useRoom, useRooms } from "./rooms.tsx";
 
 const parent = { label: "Rooms", to: "/rooms" };
 
@@ -24,11 +26,17 @@ export default function RoomPage({ name }: { name: string }) {
   return (
     <Page title={`#${name}`} parent={parent}>
       <Loaded query={rooms}>
-        {() => (
-          <Empty icon={SearchX} title="No such room" action={<ButtonLink to="/rooms">See all rooms</ButtonLink>}>
-            You are in no room of that name.
-          </Empty>
-        )}
+        {({ joinable }) =>
+          joinable.includes(name.toLowerCase()) ? (
+            <Empty icon={Hash} title="You are not in this room" action={<JoinRoom room={name} />}>
+              Join it to read what was posted, and to post.
+            </Empty>
+          ) : (
+            <Empty icon={SearchX} title="No such room" action={<ButtonLink to="/rooms">See all rooms</ButtonLink>}>
+              You are in no room of that name.
+            </Empty>
+          )
+        }
       </Loaded>
     </Page>
   );
@@ -66,13 +74,22 @@ function OpenRoom({ room }: { room: Room }) {
 
   return (
     <>
-      <PageHeader title={`#${name}`} parent={parent} actions={<RoomMembers room={room} />} />
+      <PageHeader
+        title={`#${name}`}
+        parent={parent}
+        actions={
+          <>
+            {room.invite_only && <Badge icon={Lock}>Invite-only</Badge>}
+            <RoomMembers room={room} />
+          </>
+        }
+      />
       <Transcript
         log={log}
         marker={{ seq: firstUnread, label: "New" }}
         answerTo={({ seq }) => seq > (myLast?.seq ?? 0) && ((text) => send({ text }))}
         opening={
-          <Empty icon={Hash} title={`This is the start of #${name}`}>
+          <Empty icon={iconOf(room)} title={`This is the start of #${name}`}>
             Every member reads what is posted here. Write @ and a name to give that member a task.
           </Empty>
         }

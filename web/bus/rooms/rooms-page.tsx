@@ -1,15 +1,15 @@
-import { Hash, MessagesSquare, Pause } from "lucide-react";
-import { write } from "../../api/operations.ts";
+import { Hash, Lock, MessagesSquare, Pause } from "lucide-react";
 import { Badge } from "../../ui/badge.tsx";
-import { Button } from "../../ui/button.tsx";
 import { List, Row } from "../../ui/list.tsx";
 import { Count } from "../../ui/navigation.tsx";
 import { Page } from "../../ui/page.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
+import { JoinRoom } from "./join-a-room.tsx";
 import { NewRoom } from "./new-room.tsx";
 import { useRooms } from "./rooms.tsx";
 
 const icon = <Hash className="text-muted" />;
+const lock = <Lock role="img" aria-label="Invite-only" className="text-muted" />;
 
 export default function RoomsPage() {
   return (
@@ -22,8 +22,14 @@ export default function RoomsPage() {
             </Empty>
           ) : (
             <List>
-              {rooms.map(({ name, members, unread, paused }) => (
-                <Row key={name} to={`/rooms/${name}`} lead={icon} title={name} detail={members.join(", ")}>
+              {rooms.map(({ name, members, unread, paused, invite_only }) => (
+                <Row
+                  key={name}
+                  to={`/rooms/${name}`}
+                  lead={invite_only ? lock : icon}
+                  title={name}
+                  detail={members.join(", ")}
+                >
                   {paused && (
                     <Badge tone="warn" icon={Pause}>
                       Paused
@@ -36,9 +42,7 @@ export default function RoomsPage() {
                 .filter((room) => !rooms.some(({ name }) => name === room))
                 .map((room) => (
                   <Row key={room} lead={icon} title={room}>
-                    <Button label={`Join ${room}`} action={() => write("POST /rooms/:room/join", { room })}>
-                      Join
-                    </Button>
+                    <JoinRoom room={room} />
                   </Row>
                 ))}
             </List>

@@ -1,13 +1,16 @@
-import { Hash, Pause } from "lucide-react";
+import { Hash, Lock, Pause } from "lucide-react";
+import { use } from "react";
 import type { Output } from "../../api/client.ts";
 import { useRead } from "../../api/operations.ts";
-import { Count, SidebarLink } from "../../ui/navigation.tsx";
+import { Count, HiddenAt, SidebarLink } from "../../ui/navigation.tsx";
 
 export type Room = Output<"GET /rooms">["rooms"][number];
 
 export const useRooms = () => useRead("GET /rooms", {}, { changedBy: ["room", "member"] });
 
 export const useRoom = (name: string | null) => useRooms().data?.rooms.find((room) => room.name === name);
+
+export const iconOf = ({ invite_only }: Room) => (invite_only ? Lock : Hash);
 
 export function UnreadCount() {
   const rooms = useRooms().data?.rooms ?? [];
@@ -16,14 +19,15 @@ export function UnreadCount() {
 
 export function RoomShortcuts() {
   const rooms = useRooms().data?.rooms ?? [];
-  if (rooms.length === 0) return null;
+  const isHidden = use(HiddenAt)("/rooms");
+  if (rooms.length === 0 || isHidden) return null;
   return (
     <div className="space-y-px">
       <p className="px-2.5 pb-1 text-xs font-medium text-muted">Rooms</p>
-      {rooms.map(({ name, unread, paused }) => (
-        <SidebarLink key={name} to={`/rooms/${name}`} icon={Hash} label={name}>
-          {paused && <Pause role="img" aria-label="Paused" className="size-3.5 text-warn" />}
-          <Count value={unread} noun="unread" isQuiet />
+      {rooms.map((room) => (
+        <SidebarLink key={room.name} to={`/rooms/${room.name}`} icon={iconOf(room)} label={room.name}>
+          {room.paused && <Pause role="img" aria-label="Paused" className="size-3.5 text-warn" />}
+          <Count value={room.unread} noun="unread" isQuiet />
         </SidebarLink>
       ))}
     </div>

@@ -36,6 +36,7 @@ export default function SignInPage({ needsSetup }: { needsSetup: boolean }) {
           name="password"
           type="password"
           autoComplete="current-password"
+          hint="Forgotten? An administrator can make you a reset link."
           required
           autoFocus
         />
