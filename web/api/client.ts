@@ -31,8 +31,9 @@ export async function request<Answer>(
   path: string,
   body?: object,
   signal?: AbortSignal,
+  timeoutMs = TIMEOUT_MS,
 ): Promise<Answer> {
-  const timeout = AbortSignal.timeout(TIMEOUT_MS);
+  const timeout = AbortSignal.timeout(timeoutMs);
   const response = await fetch(API + path, {
     method,
     headers: { "content-type": "application/json" },
@@ -45,7 +46,12 @@ export async function request<Answer>(
   throw answer.detail ? new ApiError(answer.error, answer.detail) : unreachable();
 }
 
-export function call<R extends Route>(route: R, input: Input<R>, signal?: AbortSignal): Promise<Output<R>> {
+export function call<R extends Route>(
+  route: R,
+  input: Input<R>,
+  signal?: AbortSignal,
+  timeoutMs?: number,
+): Promise<Output<R>> {
   const [method = "", pattern = ""] = route.split(" ");
   const fields = new Map(Object.entries(input).filter(([, value]) => value !== undefined));
   const path = pattern.replace(/:(\w+)(?:\{.*?\})?/g, (_, name: string) => {
@@ -53,7 +59,13 @@ export function call<R extends Route>(route: R, input: Input<R>, signal?: AbortS
     fields.delete(name);
     return value;
   });
-  if (method !== "GET") return request(method, path, Object.fromEntries(fields), signal);
+  if (method !== "GET") return request(method, path, Object.fromEntries(fields), signal, timeoutMs);
   const query = [...fields].map(([name, value]) => [name, typeof value === "string" ? value : JSON.stringify(value)]);
-  return request(method, query.length > 0 ? `${path}?${new URLSearchParams(query)}` : path, undefined, signal);
+  return request(
+    method,
+    query.length > 0 ? `${path}?${new URLSearchParams(query)}` : path,
+    undefined,
+    signal,
+    timeoutMs,
+  );
 }
