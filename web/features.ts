@@ -27,6 +27,7 @@ import { memories } from "./memory/index.ts";
 import { models } from "./models/index.ts";
 import { preferences } from "./preferences/index.ts";
 import { settings } from "./settings/index.ts";
+import { tables } from "./tables/index.ts";
 import { terms } from "./terms/index.ts";
 import { todos } from "./todos/index.ts";
 import { whiteboards } from "./whiteboards/index.ts";
@@ -55,6 +56,7 @@ const features: Feature[] = [
   links,
   whiteboards,
   cardBoards,
+  tables,
   terms,
   collections,
   memories,

@@ -51,7 +51,7 @@ function cellsOf(fields: readonly Field[], values: Cells, timeZone: string): Sto
   const cells: StoredCells = {};
   for (const { name, key, required, column } of fields) {
     const given = Object.hasOwn(values, name) ? values[name] : null;
-    const stored = toStored(column, typeof given === "string" ? given.trim() : given, timeZone);
+    const stored = toStored(column, typeof given === "string" ? given.trim() : given, { timeZone });
     // A required box must be ticked, as in any HTML form.
     const isMissing = stored === null || (column.type === "boolean" && stored === 0);
     if (required && isMissing) throw invalid(`${JSON.stringify(column.name)} is required.`);

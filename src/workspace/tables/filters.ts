@@ -67,7 +67,7 @@ function toSql(db: Db, column: Column, { op, value, values }: Condition, timeZon
     throw invalid(`The condition ${op} on ${JSON.stringify(column.name)} ${why}.`);
   }
   const read = (given: unknown, as = column) =>
-    toStored(as, given, timeZone) ?? refuse("needs a value. For empty cells, use is_empty or is_not_empty");
+    toStored(as, given, { timeZone }) ?? refuse("needs a value. For empty cells, use is_empty or is_not_empty");
 
   switch (op) {
     case "is_empty":

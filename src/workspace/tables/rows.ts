@@ -2,7 +2,7 @@ import { z } from "zod";
 import { invalid, notFound } from "#kernel";
 import { type Change, operation } from "#runtime";
 import { insertUserRows, type StoredValue, userTables } from "#storage";
-import { MAX_ROWS, ROW_ID } from "#workspace/cells";
+import { DATE_ORDERS, DECIMALS, MAX_ROWS, ROW_ID } from "#workspace/cells";
 import { ItemRef, saveItem } from "#workspace/items";
 import { workspaceTimeZone } from "#workspace/preferences";
 import { requireEditable } from "./access.ts";
@@ -10,19 +10,19 @@ import { requireColumn } from "./columns.ts";
 import { conditionOf, Filter, MAX_ROWS_AT_ONCE } from "./filters.ts";
 import { type Table, type TableData, table } from "./kind.ts";
 import { Cells, common } from "./schema.ts";
-import { toStored } from "./values.ts";
+import { type Habits, toStored } from "./values.ts";
 
 /** By column key. */
 export type StoredCells = Record<string, StoredValue>;
 
 /** `_id` is passed over, so that a row which was read can be sent back. */
-function cellsOf({ columns }: TableData, given: Cells, timeZone: string, place?: string): StoredCells {
+function cellsOf({ columns }: TableData, given: Cells, habits: Habits, place?: string): StoredCells {
   const cells: StoredCells = {};
   for (const [name, value] of Object.entries(given)) {
     if (name === ROW_ID) continue;
     const column = requireColumn(columns, name);
     if (column.key in cells) throw invalid(`The column ${JSON.stringify(column.name)} is given twice. Give it once.`);
-    cells[column.key] = toStored(column, value, timeZone, place);
+    cells[column.key] = toStored(column, value, habits, place);
   }
   return cells;
 }
@@ -71,7 +71,7 @@ export const addTableRow = operation({
     const given = values ? [values] : rows;
     if (!given || (values && rows)) throw invalid("Give one row as values, or several as rows.");
     const timeZone = await workspaceTimeZone(change.db);
-    const cells = given.map((row, at) => cellsOf(item.data, row, timeZone, rows && `Row ${at + 1}`));
+    const cells = given.map((row, at) => cellsOf(item.data, row, { timeZone }, rows && `Row ${at + 1}`));
     return { id: item.id, row_ids: await appendRows(change, item, cells) };
   },
 });
@@ -87,7 +87,7 @@ export const updateTableRow = operation({
   async run(change, { id, values, ...filter }) {
     const item = await requireEditable(change, id);
     const condition = await requireCondition(change, item, filter);
-    const cells = cellsOf(item.data, values, await workspaceTimeZone(change.db));
+    const cells = cellsOf(item.data, values, { timeZone: await workspaceTimeZone(change.db) });
     if (Object.keys(cells).length === 0) throw invalid("values must name a column to set.");
     const update = userTables(change.db).updateTable(item.data.store).set(cells).where(condition);
     const updated = Number((await update.executeTakeFirstOrThrow()).numUpdatedRows);
@@ -121,14 +121,19 @@ export const saveTableRows = operation({
   http: "POST /tables/:id/rows/save",
   effect: "write",
   unlisted: true,
-  input: z.object({ id: ItemRef, rows: Rows }),
+  input: z.object({
+    id: ItemRef,
+    rows: Rows,
+    date_order: z.enum(DATE_ORDERS).optional().describe("How to read 03/04/2026"),
+    decimal: z.enum(DECIMALS).optional().describe("The sign before a fraction"),
+  }),
   output: z.object({ id: z.string(), added_row_ids: z.array(z.int()) }),
-  async run(change, { id, rows }) {
+  async run(change, { id, rows, date_order, decimal }) {
     const item = await requireEditable(change, id);
-    const timeZone = await workspaceTimeZone(change.db);
+    const habits = { timeZone: await workspaceTimeZone(change.db), dateOrder: date_order, decimal };
     const added = [];
     for (const [at, row] of rows.entries()) {
-      const cells = cellsOf(item.data, row, timeZone, rows.length > 1 ? `Row ${at + 1}` : undefined);
+      const cells = cellsOf(item.data, row, habits, rows.length > 1 ? `Row ${at + 1}` : undefined);
       const rowId = row[ROW_ID];
       if (rowId === undefined) added.push(cells);
       else if (!Number.isSafeInteger(rowId)) throw invalid(`${ROW_ID} must be a whole number.`);

@@ -1,15 +1,29 @@
 import { invalid, preview, tooLong } from "#kernel";
 import type { StoredRow, StoredValue } from "#storage";
-import { EXPECTED, isNumeric, isText, MAX_CELL_CHARS, ROW_ID, readerFor, readNumber } from "#workspace/cells";
+import {
+  type DateOrder,
+  type Decimal,
+  EXPECTED,
+  isNumeric,
+  isText,
+  MAX_CELL_CHARS,
+  ROW_ID,
+  readerFor,
+  type Spelling,
+} from "#workspace/cells";
 import type { Column } from "./kind.ts";
 import type { Cells } from "./schema.ts";
 
+/** What is known of how the caller writes values. */
+export type Habits = Pick<Spelling, "timeZone"> & Partial<Spelling>;
+
 /** Text for a column of another type. One value is no evidence of a convention, so what has two readings is refused. */
-function readTyped({ type }: Column, text: string, timeZone: string, refuse: (why: string) => never) {
-  const one = readerFor(type, { decimal: "point", dateOrder: "day_first", timeZone })(text);
+function readTyped({ type }: Column, text: string, habits: Habits, refuse: (why: string) => never) {
+  const readAs = (decimal: Decimal, dateOrder: DateOrder) =>
+    readerFor(type, { ...habits, decimal: habits.decimal ?? decimal, dateOrder: habits.dateOrder ?? dateOrder })(text);
+  const one = readAs("point", "day_first");
   // JSON's own spelling of a number has one meaning.
-  const isPlain = /^-?\d+\.\d+$/.test(text) && readNumber(text, "point") !== undefined;
-  const other = isPlain ? one : readerFor(type, { decimal: "comma", dateOrder: "month_first", timeZone })(text);
+  const other = /^-?\d+\.\d+$/.test(text) ? one : readAs("comma", "month_first");
   if (one !== undefined && other !== undefined && one !== other) {
     refuse(`could be ${one} or ${other}. Write it ${isNumeric(type) ? "as one of those" : "with the year first"}`);
   }
@@ -17,7 +31,7 @@ function readTyped({ type }: Column, text: string, timeZone: string, refuse: (wh
 }
 
 /** What is stored for a value that a caller sent. Null and empty text both empty a cell. `place` starts an error. */
-export function toStored(column: Column, value: unknown, timeZone: string, place = ""): StoredValue {
+export function toStored(column: Column, value: unknown, habits: Habits, place = ""): StoredValue {
   if (value === null || value === undefined || value === "") return null;
   const { name, type } = column;
   const text = typeof value === "string" && type !== "json" ? value : JSON.stringify(value);
@@ -30,7 +44,7 @@ export function toStored(column: Column, value: unknown, timeZone: string, place
   if (type === "json" || (isText(type) && typeof value !== "object")) return text;
   if (type === "number" && typeof value === "number" && Number.isFinite(value)) return value;
   if (text.trim() === "") return null;
-  const stored = typeof value === "object" ? undefined : readTyped(column, text.trim(), timeZone, refuse);
+  const stored = typeof value === "object" ? undefined : readTyped(column, text.trim(), habits, refuse);
   return stored ?? refuse(`is not ${EXPECTED[type]}`);
 }
 

@@ -1,0 +1,3 @@
+import { useRead } from "../api/operations.ts";
+
+export const useTimeZone = () => useRead("GET /preferences", {}, { changedBy: ["preferences"] }).data?.time_zone;
