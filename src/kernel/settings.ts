@@ -57,7 +57,7 @@ export const SettingsSchema = z.object({
   RATE_LIMIT_MAX: number(0, 1_000_000_000).default(120).describe("Calls per agent in each window. 0 is off."),
   RATE_LIMIT_WINDOW_SECONDS: number(1, 86_400).default(60).describe("The length of that window."),
   WAIT_MAX_SECONDS: number(1, 50).default(25).describe("The longest that a wait is held open."),
-  MAX_OPEN_WAITS: number(1, 1_000_000).default(10_000).describe("Waits and event streams that one server holds open."),
+  MAX_OPEN_WAITS: number(1, 1_000_000).default(7500).describe("Waits and event streams that one server holds open."),
   RETENTION_DAYS: number(1, 36_500).default(30).describe("How long events, failed jobs and deliveries are kept."),
   REPLY_TIMEOUT_HOURS: number(0.00001, 87_600, "number").default(6).describe("When an unanswered request expires."),
   STALL_MINUTES: number(0, 525_600, "number").default(60).describe("When work that has not moved needs you. 0 is off."),

@@ -32,7 +32,7 @@ test("one member's event streams cannot take every place", async () => {
 });
 
 test("a full house of waits fits the caps, and leaves nothing behind", LONG, async () => {
-  const count = scaled(200, 10_000);
+  const count = scaled(200, 7500);
   const server = await startCapped({ MAX_OPEN_WAITS: count, WAIT_MAX_SECONDS: 50 });
   const sockets = [];
   while (sockets.length < count) {
