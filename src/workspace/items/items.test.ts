@@ -96,6 +96,18 @@ describe("the trash", () => {
     ]);
   });
 
+  test("a title that fits one item in use and one in the trash destroys neither", async () => {
+    const { codex } = await start();
+    const trashed = await add(codex, "Plan");
+    await codex.call("delete_term", { id: "Plan" });
+    const live = await add(codex, "Plan");
+
+    const { code, detail } = await codex.attempt("delete_term", { id: "Plan", permanent: true });
+    expect(code).toBe("conflict");
+    for (const { id } of [live, trashed]) expect(detail).toContain(id);
+    expect([await titles(codex), await titles(codex, { archived: true })]).toEqual([["Plan"], ["Plan"]]);
+  });
+
   test("a change to several items is all or nothing", async () => {
     const { codex, claude } = await start();
     const ids = [(await add(codex, "mine")).id, (await add(claude, "theirs", shared)).id];

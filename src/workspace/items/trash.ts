@@ -1,10 +1,19 @@
 import { z } from "zod";
-import type { Route } from "#kernel";
-import { operation } from "#runtime";
+import { conflict, type Route } from "#kernel";
+import { operation, type View } from "#runtime";
 import { archiveItem, destroyItem, restoreItem } from "./changes.ts";
 import { type Kind, toolsetOf } from "./kind.ts";
 import { findVisible, requireItem } from "./references.ts";
 import { ItemRef } from "./schema.ts";
+
+/** In use or in the trash. Destroying cannot be undone, so a name that fits one of each is not guessed at. */
+async function requireWherever(view: View, kind: Kind, ref: string) {
+  const trashed = await findVisible(view, kind, ref, { archived: true });
+  if (!trashed) return requireItem(view, kind, ref);
+  const inUse = await findVisible(view, kind, ref);
+  if (inUse) throw conflict(`That names both ${inUse.id} and ${trashed.id}, which is in the trash. Give the id.`);
+  return trashed;
+}
 
 /** A kind's own tool for deleting, under the name and route that its users know. */
 export const deletion = <const Name extends string, const Http extends Route>(kind: Kind, name: Name, http: Http) =>
@@ -18,8 +27,7 @@ export const deletion = <const Name extends string, const Http extends Route>(ki
     input: z.object({ id: ItemRef, permanent: z.boolean().default(false) }),
     output: z.object({ id: z.string(), deleted: z.literal(true), permanent: z.boolean() }),
     async run(change, { id, permanent }) {
-      const trashed = permanent ? await findVisible(change, kind, id, { archived: true }) : undefined;
-      const item = trashed ?? (await requireItem(change, kind, id));
+      const item = await (permanent ? requireWherever : requireItem)(change, kind, id);
       await (permanent ? destroyItem : archiveItem)(change, kind, item);
       return { id: item.id, deleted: true as const, permanent };
     },
