@@ -86,6 +86,19 @@ describe("managing", () => {
     expect((await codex.call("list_terms")).count).toBe(1);
   });
 
+  test("a collection is not restored while another has its name, so filing by that name goes on working", async () => {
+    const { codex } = await start();
+    await add(codex, "old", inOps);
+    const { id } = await codex.call("delete_collection", { id: "Ops" });
+    await add(codex, "new", inOps);
+    expect(await codex.outcome("restore_items", { ids: [id] })).toBe("conflict");
+    expect(await titlesIn(codex)).toEqual(["new"]);
+
+    await codex.call("update_collection", { id: "Ops", name: "Later" });
+    await codex.call("restore_items", { ids: [id] });
+    expect(await titlesIn(codex)).toEqual(["old"]);
+  });
+
   test("a size follows edits, and several collections count a common item once", async () => {
     const { codex } = await start();
     await add(codex, "both", { definition: "x".repeat(396), collections: ["A", "B"] });

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { conflict, Id, preview } from "#kernel";
-import { operation, type View } from "#runtime";
+import { Id } from "#kernel";
+import { operation } from "#runtime";
 import {
   byTitle,
   Clear,
@@ -19,7 +19,6 @@ import {
   requireItem,
   Sharing,
   Title,
-  titledItems,
   Version,
   withData,
 } from "#workspace/items";
@@ -30,13 +29,6 @@ const Fields = z.object({
   description: z.string().trim().max(2000).optional().describe("What belongs in it, up to 2000 characters"),
   visibility: Sharing,
 });
-
-/** Things are filed by name, so no member has two collections of one name. */
-async function checkNameIsFree(view: View, name: string, { id, owner }: { id?: string; owner: string }) {
-  const holder = await titledItems(view, [collection], name).select("id").where("owner", "=", owner).executeTakeFirst();
-  if (holder && holder.id !== id)
-    throw conflict(`There is already a collection named ${preview(name, 60)}: ${holder.id}.`);
-}
 
 export const managing = (kinds: readonly Kind[]) =>
   [
@@ -83,7 +75,6 @@ export const managing = (kinds: readonly Kind[]) =>
       input: Fields,
       output: Collection,
       async run(change, { name, description = "", visibility }) {
-        await checkNameIsFree(change, name, { owner: change.actor.name });
         const made = await createItem(change, collection, { title: name, data: { description }, visibility });
         return presentCollection(change, kinds, made);
       },
@@ -98,7 +89,6 @@ export const managing = (kinds: readonly Kind[]) =>
       output: Collection,
       async run(change, { id, name, description, clear, ...patch }) {
         const before = await requireItem(change, collection, id);
-        if (name) await checkNameIsFree(change, name, before);
         const data = { description: clear.length > 0 ? "" : description };
         return presentCollection(
           change,
