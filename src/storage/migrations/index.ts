@@ -12,6 +12,7 @@ import type { Migration } from "./migration.ts";
 import { people } from "./people.ts";
 import { reviews } from "./reviews.ts";
 import { runtime } from "./runtime.ts";
+import { sharedVersions } from "./shared-versions.ts";
 import { tableForms } from "./table-forms.ts";
 import { todos } from "./todos.ts";
 import { wakers } from "./wakers.ts";
@@ -34,4 +35,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   "021-table-forms": tableForms,
   "022-canvases": canvases,
   "023-home": home,
+  "024-shared-versions": sharedVersions,
 };

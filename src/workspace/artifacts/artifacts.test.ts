@@ -93,6 +93,19 @@ describe("versions", () => {
     expect([versions.length, versions[0].version, versions.at(-1).version]).toEqual([50, 52, 3]);
   });
 
+  test("another member gets only the texts that the workspace was shown", async () => {
+    const { codex, claude, owner, id } = await withRunbook({ content: "the key is 1234" });
+    await codex.call("update_artifact", { id, content: "ask for the key" });
+    await codex.call("share_items", { ids: [id], visibility: "workspace" });
+    await codex.call("update_artifact", { id, content: "the key is 5678", visibility: "private" });
+    await codex.call("update_artifact", { id, content: "ask again", visibility: "workspace" });
+
+    expect(await history(claude, id)).toMatchObject([{ version: 5 }, { version: 2 }]);
+    for (const name of ["get_artifact_version", "restore_artifact_version"])
+      for (const number of [1, 4]) expect(await claude.outcome(name, { id, number }), name).toBe("not_found");
+    for (const client of [codex, owner]) expect(await history(client, id)).toHaveLength(4);
+  });
+
   test("a reader of a public artifact cannot read what was taken out of it, or change it", async () => {
     const { codex, claude, id } = await withRunbook({ content: "the key is 1234" });
     await codex.call("update_artifact", { id, content: "ask for the key", visibility: "public" });

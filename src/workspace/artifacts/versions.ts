@@ -1,8 +1,11 @@
-// The history is for an artifact's editors alone: what was taken out before publishing stays out.
+// What was taken out before sharing stays out: the history is for an artifact's editors, and other members get only
+// the texts that the workspace was shown.
+import type { Generated } from "kysely";
 import { z } from "zod";
 import { isoTime, notFound } from "#kernel";
 import { type Change, operation, type View } from "#runtime";
-import { editItem, ItemRef, presentItem, Version } from "#workspace/items";
+import type { Flag } from "#storage";
+import { editItem, ItemRef, mayManage, presentItem, Version } from "#workspace/items";
 import { type Artifact, type ArtifactData, artifact, requireEditable, TYPES } from "./kind.ts";
 import { presentArtifact, WholeArtifact } from "./schema.ts";
 
@@ -17,6 +20,8 @@ declare module "#storage" {
       saved_by: string;
       saved_at: number;
       content: string;
+      /** The artifact was shared with the workspace while this was its text. */
+      was_shared: Generated<Flag>;
     };
   }
 }
@@ -29,8 +34,22 @@ const writingOf = ({ title, body, data }: Artifact) => [title, body, data.type, 
 const versionsOf = ({ db }: View, { id }: Artifact) =>
   db.selectFrom("artifact_versions").where("item_id", "=", id).orderBy("version", "desc");
 
+const readableVersions = (view: View, item: Artifact) =>
+  mayManage(view.actor, item) ? versionsOf(view, item) : versionsOf(view, item).where("was_shared", "=", 1);
+
 export async function recordVersion(change: Change, item: Artifact, before: Artifact | undefined): Promise<void> {
-  if (before && writingOf(before).every((part, index) => part === writingOf(item)[index])) return;
+  const isRewritten = !before || writingOf(before).some((part, index) => part !== writingOf(item)[index]);
+  if (isRewritten) await addVersion(change, item);
+  if (item.visibility !== "workspace") return;
+  await change.db
+    .updateTable("artifact_versions")
+    .set({ was_shared: 1 })
+    .where("item_id", "=", item.id)
+    .where("version", "=", versionsOf(change, item).select("version").limit(1))
+    .execute();
+}
+
+async function addVersion(change: Change, item: Artifact) {
   const { id: item_id, version, title, data, body: content, updated_by: saved_by, updated_at: saved_at } = item;
   await change.db
     .insertInto("artifact_versions")
@@ -45,7 +64,7 @@ export async function recordVersion(change: Change, item: Artifact, before: Arti
 }
 
 async function requireVersion(view: View, item: Artifact, number: number) {
-  const found = await versionsOf(view, item).selectAll().where("version", "=", number).executeTakeFirst();
+  const found = await readableVersions(view, item).selectAll().where("version", "=", number).executeTakeFirst();
   if (!found) throw notFound(`This artifact has no text saved as version ${number}. list_artifact_versions has them.`);
   return found;
 }
@@ -71,7 +90,7 @@ export const listArtifactVersions = operation({
   output: z.object({ versions: z.array(Saved), untrusted: z.boolean() }),
   async run(view, { id }) {
     const item = await requireEditable(view, id);
-    const rows = await versionsOf(view, item).select(Saved.keyof().options).execute();
+    const rows = await readableVersions(view, item).select(Saved.keyof().options).execute();
     const { untrusted } = await presentItem(view, item);
     return { versions: rows.map((row) => ({ ...row, saved_at: isoTime(row.saved_at) })), untrusted };
   },
