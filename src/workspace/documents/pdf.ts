@@ -65,7 +65,8 @@ async function extract(bytes: Uint8Array<ArrayBuffer>, signal: AbortSignal, limi
 }
 
 function readingOf({ pages, pageCount, stoppedBy }: Extracted): Reading {
-  const blank = pages.filter((text) => text === "").length;
+  // A font without a map to Unicode gives only replacement characters.
+  const blank = pages.filter((text) => !/[\p{L}\p{N}]/u.test(text)).length;
   if (blank === pages.length) {
     const why = stoppedBy
       ? CAUSES[stoppedBy]

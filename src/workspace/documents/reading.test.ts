@@ -31,6 +31,7 @@ test("a file that cannot be read is kept, and says why", async () => {
   for (const [name, content, text_status, why] of [
     ["locked.pdf", makePdf(["secret"], { isEncrypted: true }), "unreadable", /password/],
     ["cut.pdf", makePdf(["some text"]).subarray(0, 120), "unreadable", /damaged/],
+    ["glyphs.pdf", makePdf(["\0\0 \0"]), "unreadable", /has no text/],
     ["old.txt", Buffer.from("caf\xe9 au lait", "latin1"), "unreadable", /Save it as UTF-8/],
     ["wide.csv", Buffer.from("a,b", "utf16le"), "unreadable", /Save it as UTF-8/],
     ["blank.md", Buffer.from(" \n"), "unreadable", /empty/],
@@ -52,6 +53,15 @@ test("text is searchable under any extension, with a byte order mark, Windows li
   expect((await uploadAndRead(codex, "crash.log", "a line with one\0 stray NUL")).text).toBe(
     "a line with one\ufffd stray NUL",
   );
+});
+
+test("the type that a desktop gives a file does not keep its text from being read", async () => {
+  const { codex } = await startWorkspace();
+  const statusOf = async (name, content, mime_type) =>
+    (await uploadAndRead(codex, name, content, { mime_type })).text_status;
+  expect(await statusOf("deploy.sh", "echo walrus", "application/x-shellscript")).toBe("searchable");
+  expect(await statusOf("mail.eml", "Subject: walrus", "message/rfc822")).toBe("searchable");
+  expect(await statusOf("old.doc", Buffer.from([208, 207, 0]), "application/msword")).toBe("none");
 });
 
 test("a long text is searchable to its end, leaves the index when it is made private, and reads back exactly", async () => {

@@ -27,13 +27,12 @@ export const essenceOf = (type = "") => /^\s*([\w.+-]{1,60}\/[\w.+-]{1,100})\s*(
 /** By name first, because clients differ: Windows calls a CSV file a spreadsheet. */
 export const typeOfName = (name: string) => essenceOf(getMimeType(name, TYPES));
 
-/** Configuration and source files come under many types, and often under none. */
-const mayBeText = (type: string) =>
-  type === UNKNOWN_TYPE || /^text\/|^application\/(.+\+|x-)?(json|ndjson|xml|yaml|toml|sql|sh|javascript)$/.test(type);
+const claimsText = (type: string) => /^text\/|^application\/(.+\+)?(json|xml)$/.test(type);
+/** Configuration and source files come under many types, which differ from one desktop to the next, and often under none. */
+const mayBeText = (type: string) => !/^(image|audio|video|font)\/|zip$|officedocument/.test(type);
 
 /** What is known before the bytes are read. */
-export const firstReading = (type: string): Reading =>
-  type === PDF || mayBeText(type) ? { text_status: "reading" } : NO_TEXT;
+export const firstReading = (type: string): Reading => (mayBeText(type) ? { text_status: "reading" } : NO_TEXT);
 
 const NO_TEXT: Reading = { text_status: "none", text_note: "Only PDFs and text files are searched by their content." };
 
@@ -50,11 +49,11 @@ function decode(bytes: Uint8Array, isCut: boolean) {
 /** `isCut` says that the file goes on after these bytes. */
 export function readText(bytes: Uint8Array, type: string, isCut = false): { reading: Reading; text: string } {
   const decoded = decode(bytes, isCut);
-  // A log may hold a stray NUL. Many are no text, and neither is one in a file of unknown type.
+  // A log may hold a stray NUL. Many are no text, and neither is one in a file that does not claim to be text.
   const nuls = decoded ? decoded.length - decoded.replaceAll("\0", "").length : 0;
-  if (decoded === undefined || nuls > (type === UNKNOWN_TYPE ? 0 : decoded.length / 10)) {
+  if (decoded === undefined || nuls > (claimsText(type) ? decoded.length / 10 : 0)) {
     const notUtf8 = unreadable("It is not UTF-8 text. Save it as UTF-8, and upload it again.");
-    return { reading: type === UNKNOWN_TYPE ? NO_TEXT : notUtf8, text: "" };
+    return { reading: claimsText(type) ? notUtf8 : NO_TEXT, text: "" };
   }
   const text = wellFormed(decoded);
   return { reading: text.trim() ? { text_status: "searchable" } : unreadable("It is empty."), text };
