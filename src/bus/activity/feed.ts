@@ -73,6 +73,7 @@ export async function latestActivity(view: View, titlesOf: ItemTitles, wanted: z
 export const listActivity = (titlesOf: ItemTitles) =>
   operation({
     name: "list_activity",
+    aliases: ["get_activity"],
     summary: "List what happened, newest first. While more is true, pass the cursor as before.",
     http: "GET /activity",
     who: "member",
