@@ -111,8 +111,30 @@ browserSuite("item pages", () => {
     await button(owners, "Save").click();
     await until(async () => (await field(pats, "Definition").inputValue()) === "the owner's words");
 
+    await field(pats, "Notes").fill("not saved yet");
     await button(owners, "Delete SLA").click();
     await shows(pats, "Not found");
+    expect(await field(pats, "Notes").inputValue()).toBe("not saved yet");
+  });
+
+  test("what is typed while a save is on its way stays, and is saved next", async () => {
+    const bus = await start();
+    const { id } = await add(bus.owner, "SLA");
+    const page = await openPage(bus, `/chat/terms/${id}`);
+    await field(page, "Notes").fill("first");
+    await page.route(
+      ({ pathname }) => pathname === `/chat/api/terms/${id}`,
+      async (route) => {
+        if (route.request().method() === "PATCH") await field(page, "Notes").fill("first, and more");
+        await route.continue();
+      },
+    );
+    await button(page, "Save").click();
+    await shows(page, "Saved.");
+    expect(await field(page, "Notes").inputValue()).toBe("first, and more");
+
+    await button(page, "Save").click();
+    await until(async () => (await bus.owner.call("get_term", { id })).notes === "first, and more");
   });
 
   test.each([PHONE, DESKTOP])("a collection is made, filled, renamed and emptied at $width px", async (viewport) => {

@@ -2,16 +2,16 @@ import type { ReactNode } from "react";
 import type { ItemKind } from "../feature.ts";
 import type { Values } from "../ui/form.tsx";
 import { Page } from "../ui/page.tsx";
-import { Loaded } from "../ui/states.tsx";
 import { toast } from "../ui/toast.tsx";
 import { inWords } from "../ui/words.ts";
 import { ItemForm } from "./item-form.tsx";
 import { ItemActions, ItemFacts } from "./item-views.tsx";
 import type { Item } from "./kind.ts";
+import { LoadedItem } from "./loaded-item.tsx";
 
 interface FormPageProps<Row> {
   kind: ItemKind;
-  read: Parameters<typeof Loaded<Row>>[0]["query"];
+  read: Parameters<typeof LoadedItem<Row>>[0]["query"];
   save(values: Values, version: number): Promise<unknown>;
   children(from: Row): ReactNode;
 }
@@ -30,7 +30,7 @@ export function ItemFormPage<Row extends Omit<Item, "collections">>({
       parent={kind}
       actions={data && <ItemActions kind={kind} item={data} />}
     >
-      <Loaded query={read}>
+      <LoadedItem query={read}>
         {(item) => (
           <div className="mx-auto max-w-2xl space-y-3">
             <div className="card p-4 md:p-5">
@@ -45,7 +45,7 @@ export function ItemFormPage<Row extends Omit<Item, "collections">>({
             <ItemFacts item={item} />
           </div>
         )}
-      </Loaded>
+      </LoadedItem>
     </Page>
   );
 }

@@ -44,12 +44,14 @@ export function ItemForm<Row extends Versioned>({ item, action, children, ...for
   if (isBehind && !draft.isTouched) load();
 
   async function save(values: Values) {
-    setDraft((old) => ({ ...old, isSaving: true }));
+    setDraft((old) => ({ ...old, isTouched: false, isSaving: true }));
     try {
       await action(values, draft.version);
-      setDraft((old) => ({ ...old, isTouched: false }));
-    } finally {
-      setDraft((old) => ({ ...old, isSaving: false }));
+      // What was typed while the change was on its way carries on from the version that it made.
+      setDraft((old) => ({ ...old, version: old.version + (old.isTouched ? 1 : 0), isSaving: false }));
+    } catch (error) {
+      setDraft((old) => ({ ...old, isTouched: true, isSaving: false }));
+      throw error;
     }
   }
   return (

@@ -5,6 +5,7 @@ export { ItemFormPage } from "./form-page.tsx";
 export { ItemForm, StaleNotice } from "./item-form.tsx";
 export { ItemActions, ItemCard, ItemFacts, ItemGrid, ItemRow } from "./item-views.tsx";
 export { ItemsPage } from "./items-page.tsx";
+export { LoadedItem } from "./loaded-item.tsx";
 export { NewItem } from "./new-item.tsx";
 export { SelectItem } from "./selection.tsx";
 export { moveToTrash } from "./trash.tsx";

@@ -3,13 +3,12 @@ import { ExternalLink, ImagePlus, RefreshCw, X } from "lucide-react";
 import { FileTrigger } from "react-aria-components";
 import { useRead, write } from "../api/operations.ts";
 import { upload } from "../api/upload.ts";
-import { ItemActions, ItemFacts, ItemForm } from "../items/parts.ts";
+import { ItemActions, ItemFacts, ItemForm, LoadedItem } from "../items/parts.ts";
 import { Button, ButtonAnchor } from "../ui/button.tsx";
 import { TextArea, TextField } from "../ui/fields.tsx";
 import type { Values } from "../ui/form.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Page } from "../ui/page.tsx";
-import { Loaded } from "../ui/states.tsx";
 import { toast, toastError } from "../ui/toast.tsx";
 import { link } from "./index.ts";
 import { Cover, hostOf, type Link, previewNote } from "./pictures.tsx";
@@ -29,7 +28,7 @@ export default function LinkPage({ id }: { id: string }) {
       parent={link}
       actions={read.data && <ItemActions kind={link} item={read.data} />}
     >
-      <Loaded query={read}>
+      <LoadedItem query={read}>
         {(item) => (
           <div className="grid items-start gap-4 lg:grid-cols-2">
             <Showing item={item} />
@@ -47,7 +46,7 @@ export default function LinkPage({ id }: { id: string }) {
             </div>
           </div>
         )}
-      </Loaded>
+      </LoadedItem>
     </Page>
   );
 }
