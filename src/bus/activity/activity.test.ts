@@ -38,7 +38,7 @@ test("activity comes newest first, without a reader's own bookkeeping", async ()
   await codex.call("set_status", { status: "busy" });
   await owner.call("mark_room_read", { room: "general" });
   const first = await owner.call("list_activity", { limit: 1 });
-  const second = await owner.call("list_activity", { limit: 1, before: first.cursor });
+  const second = await owner.call("get_activity", { limit: 1, before: first.cursor });
   expect([...first.events, ...second.events]).toMatchObject([
     { type: "member.status_set", actor: "codex" },
     { type: "room.posted", data: { room: "general" } },
