@@ -22,6 +22,7 @@ import { cardBoards } from "./card-boards/index.ts";
 import { collections } from "./collections/index.ts";
 import type { Feature } from "./feature.ts";
 import { files } from "./files/index.ts";
+import { home } from "./home/index.ts";
 import { links } from "./links/index.ts";
 import { memories } from "./memory/index.ts";
 import { models } from "./models/index.ts";
@@ -31,6 +32,7 @@ import { tables } from "./tables/index.ts";
 import { terms } from "./terms/index.ts";
 import { todos } from "./todos/index.ts";
 import { whiteboards } from "./whiteboards/index.ts";
+import { widgets } from "./widgets/index.ts";
 
 /** The order is that of the navigation and of the panels. */
 const features: Feature[] = [
@@ -50,6 +52,8 @@ const features: Feature[] = [
   notifications,
   wakers,
   oversight,
+  home,
+  widgets,
   todos,
   artifacts,
   files,

@@ -1,14 +1,10 @@
-import { useNavigate } from "@tanstack/react-router";
-import { KeyRound, Plus } from "lucide-react";
+import { KeyRound } from "lucide-react";
 import { useState } from "react";
-import { write } from "../api/operations.ts";
-import { ItemRow, ItemsPage, useItems, VisibilityField, visibilityIn } from "../items/parts.ts";
-import { Button } from "../ui/button.tsx";
-import { Dialog } from "../ui/dialog.tsx";
-import { Select, TextField } from "../ui/fields.tsx";
-import { Form, type Values } from "../ui/form.tsx";
+import { ItemRow, ItemsPage, useItems } from "../items/parts.ts";
+import { Select } from "../ui/fields.tsx";
 import { List } from "../ui/list.tsx";
 import { artifact } from "./index.ts";
+import { NewArtifact } from "./new-artifact.tsx";
 import { type ArtifactType, labelOf, TYPE_OPTIONS, TYPES, typeNamed } from "./types.ts";
 
 export default function ArtifactsPage() {
@@ -57,39 +53,5 @@ function TypeIcon({ type }: { type: ArtifactType }) {
     <span className="rounded-lg bg-wash p-2.5 text-muted max-sm:hidden">
       <Icon />
     </span>
-  );
-}
-
-function NewArtifact({ collections }: { collections: string[] }) {
-  const navigate = useNavigate();
-  async function create(values: Values) {
-    const [title, type = "markdown"] = [values.text("title"), typeNamed(values.text("type"))];
-    const content = TYPES[type].start(title);
-    const { id } = await write("POST /artifacts", {
-      title,
-      type,
-      content,
-      visibility: visibilityIn(values),
-      collections,
-    });
-    await navigate({ to: `/artifacts/${id}`, search: { edit: true } });
-  }
-  return (
-    <Dialog
-      title="New artifact"
-      trigger={
-        <Button look="primary" icon={Plus}>
-          New artifact
-        </Button>
-      }
-    >
-      {(close) => (
-        <Form submit="Create" onCancel={close} action={create}>
-          <TextField label="Title" name="title" maxLength={300} required autoFocus />
-          <Select label="Type" name="type" options={TYPE_OPTIONS} />
-          <VisibilityField />
-        </Form>
-      )}
-    </Dialog>
   );
 }

@@ -5,8 +5,7 @@ import type { Todo } from "./arranging.ts";
 import { nameOfDay } from "./days.ts";
 import { useDesk } from "./desk.ts";
 
-function Due({ day, isDone }: { day: string; isDone: boolean }) {
-  const { today } = useDesk();
+export function Due({ day, today, isDone }: { day: string; today: string; isDone?: boolean }) {
   const tone: Tone = isDone || day > today ? "plain" : day === today ? "warn" : "bad";
   return (
     <Badge icon={CalendarDays} tone={tone}>
@@ -15,6 +14,8 @@ function Due({ day, isDone }: { day: string; isDone: boolean }) {
     </Badge>
   );
 }
+
+const DueOnDesk = (props: { day: string; isDone: boolean }) => <Due {...props} today={useDesk().today} />;
 
 function Source({ source, owner }: Pick<Todo, "source" | "owner">) {
   const [Icon, label] = source === "agent" ? [Bot, `Filed by ${owner}`] : [Terminal, `Filed by a script, as ${owner}`];
@@ -31,7 +32,7 @@ export const TodoFacts = ({
   todo: Todo;
 }) => (
   <span className="flex min-w-0 flex-wrap items-center gap-x-2 gap-y-1 text-xs text-muted empty:hidden">
-    {due_date && <Due day={due_date} isDone={done} />}
+    {due_date && <DueOnDesk day={due_date} isDone={done} />}
     {assignee && (
       <span className="flex min-w-0 items-center gap-1">
         <Avatar name={assignee} size="tiny" />

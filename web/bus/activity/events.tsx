@@ -39,7 +39,14 @@ function linesOf(events: BusEvent[]) {
   return lines;
 }
 
-export const Events = ({ events, limit }: { events: BusEvent[]; limit?: number }) => (
+interface EventsProps {
+  events: BusEvent[];
+  limit?: number;
+  /** No heading names the day, so each says how long ago it was. */
+  isUndated?: boolean;
+}
+
+export const Events = ({ events, limit, isUndated }: EventsProps) => (
   <List>
     {linesOf(events)
       .slice(0, limit)
@@ -56,7 +63,7 @@ export const Events = ({ events, limit }: { events: BusEvent[]; limit?: number }
             {times > 1 && <span className="text-muted"> ({times} times)</span>}
           </p>
           <span className="text-xs text-muted tabular-nums">
-            <Time at={event.created_at} asClock />
+            <Time at={event.created_at} asClock={!isUndated} />
           </span>
         </li>
       ))}
