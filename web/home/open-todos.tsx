@@ -44,7 +44,7 @@ export const OpenTodos = ({ todos, today }: { todos: Todo[]; today: string }) =>
         <OpenTodo key={todo.id} todo={todo} today={today} />
       ))}
     </List>
-    {todos.length === 0 && <p className="card px-4 py-2.5 text-muted">Nothing is open.</p>}
+    {todos.length === 0 && <p className="pb-1 text-muted">Nothing is open.</p>}
     <QuickAdd collections={[]} mayBeHidden />
   </div>
 );

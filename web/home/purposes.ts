@@ -21,5 +21,11 @@ export const PURPOSES: Record<string, string> = {
   "/terms": "What your team's words mean.",
   "/collections": "Groups of items that an agent can read in one go.",
   "/memory": "Lasting facts that only you can read.",
+  "/hosted-agents": "Agents that run here, on a model that you choose.",
+  "/skills": "Instructions that hosted agents can use.",
+  "/prompts": "What every hosted agent is always told.",
+  "/tools": "What hosted agents may call, and what they must ask for first.",
+  "/runs": "What hosted agents did, step by step.",
+  "/usage": "The tokens and money that models have used.",
   "/api-guide": "Routes and examples for your own scripts.",
 };

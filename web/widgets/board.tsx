@@ -28,8 +28,9 @@ function positionPast(widgets: Widget[], index: number, step: 1 | -1): number | 
 }
 
 function WidgetCard({ widget, earlier, later }: { widget: Widget; earlier?: number; later?: number }) {
-  const { id, title, type, visibility, can_manage } = widget;
-  const read = useRead("GET /widgets/:id/figures", { id }, freshnessOf(widget));
+  const { id, title, type, source, spec, visibility, can_manage } = widget;
+  // By what it asks, not by its id: widgets that ask the same share a read, and none outlives its widget.
+  const read = useRead("GET /widget-preview", { type, source, spec }, freshnessOf(widget));
   const navigate = useNavigate();
   const moveTo = (position: number | undefined) => ({
     isDisabled: position === undefined,

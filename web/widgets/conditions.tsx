@@ -23,7 +23,7 @@ const TESTS: [Condition["op"], string][] = [
 export function Conditions({ spec: { where = [] }, change, names }: SpecProps & { names: string[] }) {
   const set = (next: Condition[]) => change({ where: next.length > 0 ? next : undefined });
   return (
-    <div className="col-span-2 space-y-2">
+    <div className="col-span-full space-y-2">
       {where.map((condition, index) => {
         const { column, op, value, values } = condition;
         const edit = (fields: Partial<Condition>) => set(where.with(index, { ...condition, ...fields }));

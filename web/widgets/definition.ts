@@ -24,7 +24,7 @@ const MINUTE = 60_000;
 export const ACTIVITY_EVERY_MS = 10_000;
 
 export function freshnessOf({ source, spec }: Definition) {
-  const changedBy = ["widget", "preferences", SOURCES[source].kind, ...(spec.collection ? ["collection"] : [])];
+  const changedBy = ["preferences", SOURCES[source].kind, ...(spec.collection ? ["collection"] : [])];
   // Days pass without an event.
   return { changedBy, everyMs: source === "activity" ? ACTIVITY_EVERY_MS : 5 * MINUTE };
 }

@@ -18,6 +18,8 @@ const SOURCE_OPTIONS = Object.entries(SOURCES).map(
 function missingFrom({ type, source, spec }: Definition): string | undefined {
   if (source !== "table") return undefined;
   if (!spec.table) return "Choose a table.";
+  const isUnfilled = spec.where?.some(({ op, value }) => value === "" && !op.endsWith("_empty"));
+  if (isUnfilled) return "Give each condition a value.";
   return type === "chart" && !spec.group_by ? "Choose a column to group by." : undefined;
 }
 
@@ -43,7 +45,7 @@ export function WidgetFields({ from }: { from?: Widget }) {
   return (
     <>
       <TextField label="Title" name="title" defaultValue={from?.title} maxLength={300} required autoFocus={!from} />
-      <div className="grid grid-cols-2 gap-3">
+      <div className="grid grid-cols-2 gap-3 md:grid-cols-3">
         <Choice
           label="Show"
           value={type}

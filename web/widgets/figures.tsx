@@ -9,9 +9,14 @@ import { inWords } from "../ui/words.ts";
 import { CategoryChart, DayChart, inFigures } from "./charts.tsx";
 import { type Figures, spanInWords } from "./definition.ts";
 
-export const BigNumber = ({ value }: { value: number | null }) => (
-  <p className="text-3xl font-semibold tracking-tight tabular-nums">{inFigures(value)}</p>
-);
+/** What half a phone's width holds in the largest type. */
+const BIG_CHARS = 7;
+
+export function BigNumber({ value }: { value: number | null }) {
+  const text = inFigures(value);
+  const size = text.length > BIG_CHARS ? "text-lg md:text-2xl" : "text-3xl";
+  return <p className={`leading-9 font-semibold tracking-tight tabular-nums ${size}`}>{text}</p>;
+}
 
 function Entry({ item: { id, kind, title, status, updated_at } }: { item: NonNullable<Figures["items"]>[number] }) {
   const shown = all("kinds").find(({ name }) => name === kind);
@@ -93,8 +98,12 @@ export function ShownFigures({ label, read }: { label: string; read: { data?: Fi
     if (problem) return <p className="text-[13px] text-muted">{problem}</p>;
     return <div role="status" aria-label="Loading" className="h-9 w-2/5 rounded bg-wash motion-safe:animate-pulse" />;
   }
-  const { days, more, incomplete } = figures;
-  const notes = [days && spanInWords(days), more && "More not shown", incomplete && "Still counting"].filter(Boolean);
+  const { days, axis, more, incomplete } = figures;
+  const notes = [
+    days && axis !== "days" && spanInWords(days),
+    more && "More not shown",
+    incomplete && "Still counting",
+  ].filter(Boolean);
   return (
     <>
       <Body label={label} figures={figures} />

@@ -73,7 +73,7 @@ export function ItemFields(props: SpecProps) {
         </>
       )}
       {type !== "stat" && !isByDay && <Limit {...props} />}
-      <div className="col-span-2">
+      <div className="col-span-full">
         <Checkbox checked={spec.mine === true} onChange={({ target }) => change({ mine: target.checked || undefined })}>
           Only the viewer's own
         </Checkbox>

@@ -14,6 +14,7 @@ export function NewWidget({ look, collections }: { look?: Look; collections?: st
   return (
     <Dialog
       title="New widget"
+      isWide
       trigger={
         <Button look={look} icon={Plus}>
           New widget

@@ -70,7 +70,7 @@ function Listing(props: Props) {
           onChange={(direction) => change({ sort: [{ ...sort, direction }] })}
         />
       )}
-      <fieldset className="col-span-2">
+      <fieldset className="col-span-full">
         <legend className="mb-1 text-[13px] font-medium">Columns, up to {MAX_COLUMNS}</legend>
         <div className="flex flex-wrap gap-x-5">
           {[...new Set([...columns.map(({ name }) => name), ...shown])].map((name) => (

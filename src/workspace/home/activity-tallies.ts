@@ -1,4 +1,4 @@
-// The log is tallied by day, a batch at a time and behind the writers' backs, so that a send pays nothing for the trend.
+// The log is tallied by day, in batches and after the fact, so that a send pays nothing for the trend.
 import { createHash } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import { sql } from "kysely";

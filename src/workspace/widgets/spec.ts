@@ -7,7 +7,8 @@ import { ColumnRef, Query } from "#workspace/tables";
 import { Lane } from "#workspace/todos";
 
 const MAX_SHOWN = 20;
-const MAX_SPEC_CHARS = 4000;
+/** A preview carries it in a URL, where each byte can become three. */
+const MAX_SPEC_BYTES = 2500;
 export const MAX_COLUMNS = 5;
 
 export const ITEM_SOURCES = ["todos", "artifacts", "files", "links", "collections", "terms"] as const;
@@ -91,7 +92,7 @@ export function checkFields(definition: Definition): void {
   const stray = Object.entries(spec).find(([name, value]) => value !== false && !allowed.includes(name));
   if (stray) throw invalid(`A ${type} of ${source} takes no spec.${stray[0]}. It takes: ${allowed.join(", ")}.`);
   if (source !== "table") groupingIn(definition);
-  if (JSON.stringify(spec).length > MAX_SPEC_CHARS) {
-    throw invalid(`A spec may be at most ${MAX_SPEC_CHARS} characters as JSON. Use fewer or shorter conditions.`);
+  if (Buffer.byteLength(JSON.stringify(spec)) > MAX_SPEC_BYTES) {
+    throw invalid(`A spec may be at most ${MAX_SPEC_BYTES} bytes as JSON. Use fewer or shorter conditions.`);
   }
 }

@@ -138,6 +138,7 @@ test("a specification that cannot be read is refused with the reason, and nothin
     ["stat", "files", { status: "open" }, "takes no spec.status"],
     ["stat", "todos", { days: 91 }, "at most 90"],
     ["chart", "files", { group_by: "status" }, "one of: day, owner"],
+    ["stat", "table", { table, where: [{ column: "city", value: "東".repeat(900) }] }, "2500 bytes"],
     ["stat", "table", {}, "needs spec.table"],
     ["chart", "table", { table }, "needs spec.group_by"],
     ["chart", "table", { table, group_by: "city", days: 3 }, "dates or times"],
