@@ -27,21 +27,28 @@ export const GAP = 64;
 /** The library's ways of lining nodes up. None suits every chart, so a small one is tried in each. */
 const ALIGNMENTS = ["UL", "UR", "DL", "DR"] as const;
 const SMALL = 30;
+const MAX_SPAN = 12;
 
-/** The links that lead on. One that leads back would pull the main path out of line, and is drawn around it instead. */
-function onward({ nodes, links }: Chart): Link[] {
-  const unvisited = new Set<string | undefined>(nodes.map(({ id }) => id));
-  const inside = links.filter(({ from, to }) => unvisited.has(from) && unvisited.has(to));
-  const backward = new Set<Link>();
-  function visit(path: (string | undefined)[]) {
-    if (!unvisited.delete(path.at(-1))) return;
-    for (const link of inside.filter(({ from }) => from === path.at(-1))) {
-      if (path.includes(link.to)) backward.add(link);
-      else visit([...path, link.to]);
+/**
+ * The links that shape the layout. The rest are drawn around it: one that leads back would pull the main path out of
+ * line, and many that skip far ahead would take seconds to place.
+ */
+function shaping({ nodes, links }: Chart): Link[] {
+  const ids = new Set<string | undefined>(nodes.map(({ id }) => id));
+  const inside = links.filter(({ from, to }) => ids.has(from) && ids.has(to));
+  /** The length of the longest way on from each node. */
+  const depths = new Map<string | undefined, number>();
+  const onward = new Set<Link>();
+  function depthOf(id: string | undefined, path: unknown[]): number {
+    if (!depths.has(id)) {
+      const next = inside.filter(({ from, to }) => from === id && to !== id && !path.includes(to));
+      for (const link of next) onward.add(link);
+      depths.set(id, Math.max(0, ...next.map(({ to }) => 1 + depthOf(to, [...path, id]))));
     }
+    return depths.get(id) as number;
   }
-  for (const { id } of nodes) visit([id]);
-  return inside.filter((link) => !backward.has(link));
+  for (const id of ids) depthOf(id, []);
+  return inside.filter((link) => onward.has(link) && depthOf(link.from, []) - depthOf(link.to, []) <= MAX_SPAN);
 }
 
 /** Moves the nodes into ranks. Returns all that it placed. */
@@ -50,7 +57,7 @@ export function flowchart({ Graph, layout }: Dagre, chart: Chart): Point[] {
   if (nodes.length === 0) return [];
   // By number, because the library keeps its nodes in a plain object, where some names are taken.
   const keyOf = (id?: string) => `n${nodes.findIndex((node) => node.id === id)}`;
-  const edges = onward(chart).map((link, index) => ({
+  const edges = shaping(chart).map((link, index) => ({
     link,
     v: keyOf(link.from),
     w: keyOf(link.to),
