@@ -23,7 +23,7 @@ export function connect(url: string, credential: string | { cookie: string } = "
       body: body && JSON.stringify(body),
     });
     const text = await response.body.text();
-    if (response.statusCode !== 200) throw new Error(`${path}: ${response.statusCode} ${text}`);
+    if (response.statusCode >= 300) throw new Error(`${path}: ${response.statusCode} ${text}`);
     return JSON.parse(text);
   }
 
