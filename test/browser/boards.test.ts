@@ -82,9 +82,9 @@ browserSuite("boards", () => {
     expect(owner.errors).toEqual([]);
   });
 
-  test("a whiteboard shows, takes an image and exports under the security policy, and asks no other host", async () => {
+  test("a whiteboard shows, takes an image and a file, and exports under the security policy, and asks no other host", async () => {
     const bus = await start();
-    const { id } = await bus.codex.call("create_whiteboard", { title: "Flow", elements: FLOWCHART });
+    const { id, element_count } = await bus.codex.call("create_whiteboard", { title: "Flow", elements: FLOWCHART });
     await bus.codex.call("edit_canvas_elements", {
       id,
       edits: [{ id: "done", set: { link: "https://example.com/" } }],
@@ -104,6 +104,20 @@ browserSuite("boards", () => {
     await page.locator("label:has([data-testid=toolbar-image])").click();
     await (await choosing).setFiles({ name: "dot.png", mimeType: "image/png", buffer: PNG });
     await eventually(async () => (await bus.codex.call("get_whiteboard", { id })).text).toContain("] image at");
+    const elements = [{ id: "dropped", type: "ellipse", x: -400, y: 0, width: 90, height: 90 }];
+    const dataTransfer = await page.evaluateHandle(
+      (text) => {
+        const transfer = new DataTransfer();
+        transfer.items.add(new File([text], "more.excalidraw"));
+        return transfer;
+      },
+      JSON.stringify({ type: "excalidraw", elements }),
+    );
+    await page.locator(".excalidraw").dispatchEvent("drop", { dataTransfer });
+    await eventually(async () => (await bus.codex.call("get_whiteboard", { id })).text).toContain("[dropped]");
+    await page.getByRole("link", { name: "Back to Whiteboards" }).click();
+    await shows(page, `${element_count + 2} elements`);
+    await page.goBack();
     await isSaved(page);
     await Promise.all([page.waitForResponse(/\/images\//), page.reload()]);
     await page.locator("label:has([data-testid=toolbar-eraser])").click();

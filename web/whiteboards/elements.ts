@@ -13,12 +13,15 @@ export function fieldsOf(element: Element): Fields | undefined {
   return structuredClone(fields);
 }
 
+const lettersOf = (text: unknown) => String(text).replace(/\s/g, "");
+
 /** Fills in what a script or an agent left out. */
-export const elementFrom = (id: string, state: Fields): Element | undefined =>
-  restoreElements(
-    [{ ...structuredClone(state), id, isDeleted: false, boundElements: [] } as unknown as Element],
-    null,
-  )[0];
+export function elementFrom(id: string, state: Fields): Element | undefined {
+  const fields: Fields = { ...structuredClone(state), id, isDeleted: false, boundElements: [] };
+  // Someone rewrapped the old words while another wrote new ones.
+  if (state.originalText && lettersOf(state.originalText) !== lettersOf(state.text)) fields.text = state.originalText;
+  return restoreElements([fields as Element], null)[0];
+}
 
 /** As the next version of the element, which is how Excalidraw knows to draw it again. */
 export const succeeding = (old: Element | undefined, next: Element): Element => ({

@@ -5,7 +5,6 @@ import { around, type Box, type Point } from "./geometry.ts";
 
 export const SHAPES = ["rectangle", "ellipse", "diamond"] as const;
 export const CONNECTORS = ["arrow", "line"] as const;
-/** Embedded web pages are not among them. */
 const TYPES = [...SHAPES, ...CONNECTORS, "text", "freedraw", "image", "frame"] as const;
 
 export const Coordinate = z.number().min(-1e6).max(1e6);
@@ -28,7 +27,7 @@ const optional = <Shape extends z.ZodRawShape>(shape: Shape) =>
 
 export const Element = z
   .looseObject({
-    type: z.enum(TYPES),
+    type: z.enum(TYPES, "must be a shape, line, text, image or frame, and no embedded web page"),
     x: Coordinate,
     y: Coordinate,
     width: Length,
