@@ -7,7 +7,7 @@ const _meta = { "io.modelcontextprotocol/protocolVersion": REVISION, "io.modelco
 export const TEXT = "The parser now keeps comments; please review the change. ".repeat(4).slice(0, 200);
 
 /** One kept-alive connection. A refusal throws, so that no failed call is counted. */
-export function connect(url: string, credential: string | { cookie: string } = "") {
+export function connect(url: string, credential: string | { cookie: string; origin?: string } = "") {
   const client = new Client(url);
   defer(() => client.destroy());
   const common = {
