@@ -86,6 +86,9 @@ export const postgresTables: TableAccess = {
         await connection.query(`set local search_path = ${POSTGRES_SCHEMA}; set local row_security = off`);
         // Some hosts round what they print of a fraction.
         await connection.query("set local extra_float_digits = 1");
+        // No snapshot covers a table's definition, and members drop tables and columns while a server runs.
+        const names = await postgresTables.names(connection);
+        if (names.length > 0) await connection.query(`lock table ${quoteAll(names)} in access share mode`);
         return work(connection);
       },
       { isLong: true },

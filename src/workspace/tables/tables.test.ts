@@ -3,6 +3,8 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { postgresSuite, scratchDatabase, scratchFolder, startWorkspace, storesOf } from "#test";
 import { backUp, restore } from "../../storage/backup/index.ts";
+import { postgresTables } from "../../storage/backup/postgres-tables.ts";
+import { withEngine } from "../../storage/location.ts";
 
 const TYPES = ["text", "longtext", "number", "integer", "boolean", "date", "datetime", "json"];
 const EVERY_TYPE = TYPES.map((type) => ({ name: type, type }));
@@ -234,6 +236,21 @@ postgresSuite("a table in a backup", () => {
     await bus.codex.call("add_table_column", { id, name: "later" });
     expect(await bus.codex.call("add_table_row", { id, values: FULL_ROW })).toMatchObject({ row_ids: [5] });
     expect((await storesOf(bus)).filter(({ isOpen }) => isOpen)).toEqual([]);
+  });
+
+  test("keeps its columns until the backup has read it, and other writes go on", async () => {
+    const { codex, app } = await startWorkspace({}, { engine: "postgres" });
+    const { id } = await codex.call("create_table", { name: "All", columns: EVERY_TYPE });
+    const drop = () => codex.outcome("drop_table_column", { id, column: "json" });
+    await withEngine(app.services.settings, (engine) =>
+      postgresTables.snapshot(engine, async () => {
+        expect(await Promise.all([drop(), codex.outcome("add_table_row", { id, values: FULL_ROW })])).toEqual([
+          "conflict",
+          "ok",
+        ]);
+      }),
+    );
+    expect(await drop()).toBe("ok");
   });
 
   test("has row-level security from the start", async () => {
