@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { HOUR } from "#kernel";
-import { clientFor, spawnServer, startWorkspace, storesOf, until } from "#test";
+import { clientFor, filesOnDisk, spawnServer, startWorkspace, storesOf, until } from "#test";
 
 const CLEAN = `code,name,amount,when,active,count
 00731,Zürich €,1234.5,2026-03-14,true,1200
@@ -48,6 +48,9 @@ const SAVED = {
 };
 
 const largeFile = (rows) => `n,text\n${Array.from({ length: rows }, (_, n) => `${n},row ${n}\n`).join("")}`;
+
+/** Quick to read, but its 200 columns take over a thousand writes, so a test can act while they are under way. */
+const SLOW_TO_STORE = largeFile(50_000).replace("text", Array.from({ length: 199 }, (_, at) => `c${at}`).join());
 
 async function start() {
   const bus = await startWorkspace();
@@ -155,11 +158,25 @@ test("a person's preview keeps the upload for them alone, and an agent imports a
   expect(await rowsOf(await codex.call("import_table", { file_id: "ours.csv" }))).toEqual(ROWS);
 });
 
+test("an import ends when its caller hangs up, and leaves nothing", async () => {
+  const bus = await startWorkspace();
+  const caller = new AbortController();
+  const body = new FormData();
+  body.set("file", new File([SLOW_TO_STORE], "large.csv"));
+  const headers = { authorization: `Bearer ${bus.codex.token}` };
+  const importing = fetch(`${bus.url}/api/tables/import`, { method: "POST", headers, body, signal: caller.signal });
+  await until(async () => (await storesOf(bus)).length > 0);
+  caller.abort();
+  await expect(importing).rejects.toThrow();
+  await until(async () => (await storesOf(bus)).length === 0 && filesOnDisk(bus).length === 0);
+  expect((await bus.codex.call("list_tables")).tables).toEqual([]);
+});
+
 test("sends go on during an import, and a server that is killed in one leaves no table", async () => {
   const bus = await startWorkspace();
   const server = await spawnServer({ env: { ...bus.env, PORT: "0" } });
   const codex = clientFor({ app: bus.app, url: server.url }, bus.codex);
-  const importing = codex.upload("/tables/import", "large.csv", largeFile(200_000)).catch(() => "cut off");
+  const importing = codex.upload("/tables/import", "large.csv", SLOW_TO_STORE).catch(() => "cut off");
   await until(async () => (await storesOf(bus)).length > 0);
   await codex.call("send_message", { to: "claude", text: "still here" });
   server.child.kill("SIGKILL");

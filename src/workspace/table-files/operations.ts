@@ -7,7 +7,7 @@ import { workspaceTimeZone } from "#workspace/preferences";
 import { addTable, Cells, Details, presentRow, ShownColumn, ShownTable } from "#workspace/tables";
 import type { Findings } from "./reader/worker.ts";
 import { Question, ReadOptions } from "./schema.ts";
-import { fetchSource, keepUpload, type LocalFile, Source } from "./source.ts";
+import { fetchSource, keepUpload, type LocalFile, Source, spooled } from "./source.ts";
 import { IMPORT_MS, stage } from "./staging.ts";
 import { readInThread, type Use } from "./thread.ts";
 
@@ -23,7 +23,12 @@ async function read<T>(
   const { file_id: _file, content_text: _text, upload_id: _upload, ...options } = input;
   const [hangUp, deadline] = [session.hangUp(), AbortSignal.timeout(IMPORT_MS)];
   const signal = AbortSignal.any(hangUp ? [hangUp, deadline] : [deadline]);
-  const task = { path, options, timeZone: await workspaceTimeZone(session.db) };
+  const task = {
+    path,
+    scratchPath: await spooled(session, []),
+    options,
+    timeZone: await workspaceTimeZone(session.db),
+  };
   return readInThread(task, signal, use).catch((error) => {
     if (deadline.aborted) throw tooLong("The file takes too long to read. Split it.");
     throw hangUp?.aborted ? invalid("The caller hung up, so nothing was imported.") : error;

@@ -22,7 +22,7 @@ export interface LocalFile {
   keptBlob?: string;
 }
 
-async function spooled({ services, afterwards }: Session, bytes: Bytes): Promise<string> {
+export async function spooled({ services, afterwards }: Session, bytes: Bytes): Promise<string> {
   const { path, discard } = await services.blobs.spool(bytes);
   afterwards(discard);
   return path;

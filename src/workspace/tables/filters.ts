@@ -2,7 +2,7 @@ import { type Expression, type SqlBool, sql } from "kysely";
 import { z } from "zod";
 import { invalid } from "#kernel";
 import { type Db, holdsText, inTextOrder } from "#storage";
-import { isText } from "#workspace/cells";
+import { isText, MAX_COLUMNS } from "#workspace/cells";
 import { workspaceTimeZone } from "#workspace/preferences";
 import { ID_COLUMN, requireColumn } from "./columns.ts";
 import type { Column, TableData } from "./kind.ts";
@@ -106,6 +106,7 @@ export async function conditionOf(db: Db, data: TableData, { match = {}, where =
     ...(row_ids ? [{ column: ID_COLUMN.name, op: "in" as const, values: row_ids }] : []),
   ];
   if (conditions.length === 0) return undefined;
+  if (Object.keys(match).length > MAX_COLUMNS) throw invalid(`match may name at most ${MAX_COLUMNS} columns.`);
   const timeZone = await workspaceTimeZone(db);
   const parts = conditions.map((condition) => toSql(db, columnIn(data, condition.column), condition, timeZone));
   return sql<SqlBool>`${sql.join(parts, sql` and `)}`;

@@ -54,15 +54,15 @@ export function useEditing(saving: Saving, timeZone: string) {
     discardDraft: () => setDraft({}),
 
     /** `onRefused` may give the text back to its cell. */
-    async finish(onRefused: (edit: Edit) => void) {
+    finish(onRefused: (edit: Edit) => void) {
       setEdit(undefined);
       if (!edit || edit.text === textOf(edit.column, edit.row ?? draft, timeZone)) return;
-      try {
-        await set(edit.row, edit.column, valueFor(edit.column, edit.text));
-      } catch (error) {
-        toastError(error as Error);
+      // Text that is no JSON is refused as the server would refuse it: after the cursor has moved on.
+      const save = async () => set(edit.row, edit.column, valueFor(edit.column, edit.text));
+      save().catch((error) => {
+        toastError(error);
         onRefused(edit);
-      }
+      });
     },
   };
 }

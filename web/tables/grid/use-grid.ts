@@ -40,7 +40,7 @@ export function useGrid(id: string, columns: Column[], view: View, total: number
   }
 
   function finish() {
-    void editing.finish((refused) => {
+    editing.finish((refused) => {
       if (isEditing.current) return;
       select(cursor);
       setEdit(refused);

@@ -49,7 +49,7 @@ function checkWidth(span: number, row: number): void {
   if (span > MAX_COLUMNS) throw tooLong(`Row ${row} has ${span} columns, and a table may have at most ${MAX_COLUMNS}.`);
 }
 
-export async function survey(sheet: Sheet, { header, rows, notes }: Layout) {
+export async function survey(sheet: Sheet, { header, notes }: Layout, rows: AsyncIterable<Line[]>) {
   checkWidth(spanOf(header.cells), header.number);
   const profiles = Array.from({ length: spanOf(header.cells) }, () => new Profile());
   // In a text file, a row that is wider than its header has a separator inside a value, and its cells have slipped.
@@ -85,7 +85,7 @@ export async function survey(sheet: Sheet, { header, rows, notes }: Layout) {
     if (chars > MAX_TOTAL_CHARS) throw tooLong("An import may hold at most 1 GB of text. Split the file.");
   }
 
-  for await (const lines of rows()) for (const line of lines) add(line);
+  for await (const lines of rows) for (const line of lines) add(line);
   if (short.count > 0) {
     notes.add(
       `Row ${short.first} has fewer cells than the header (${plural(short.count, "row")} in all). The missing ones are empty.`,

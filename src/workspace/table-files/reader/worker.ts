@@ -9,11 +9,14 @@ import { convert, rowConverter } from "./conversion.ts";
 import { openCsv } from "./csv.ts";
 import { infer } from "./inference.ts";
 import { layOut } from "./layout.ts";
+import { recorded, replayed } from "./replay.ts";
 import { BusError, invalid, quoted, type Sheet } from "./sheet.ts";
 import { survey } from "./survey.ts";
 
 export interface Task {
   path: string;
+  /** An empty file for the reader's own use. */
+  scratchPath: string;
   options: ReadOptions;
   timeZone: string;
 }
@@ -51,11 +54,11 @@ async function open({ path, options }: Task): Promise<Sheet> {
 }
 
 async function* read(task: Task): AsyncGenerator<News> {
-  const { options, timeZone } = task;
+  const { scratchPath, options, timeZone } = task;
   try {
     const sheet = await open(task);
     const layout = await layOut(sheet, options);
-    const { found, sample, count } = await survey(sheet, layout);
+    const { found, sample, count } = await survey(sheet, layout, recorded(layout.rows(), scratchPath));
     const { columns, notes, questions } = infer(found, options, { timeZone, delimiter: sheet.delimiter });
     if (sheet.name && sheet.names.length > 1 && !options.sheet) {
       notes.unshift(`Of ${sheet.names.length} sheets, ${quoted(sheet.name)} was read. sheet names another.`);
@@ -72,7 +75,7 @@ async function* read(task: Task): AsyncGenerator<News> {
         questions,
       },
     };
-    for await (const values of convert(layout.rows(), columns)) yield { values };
+    for await (const values of convert(replayed(scratchPath), columns)) yield { values };
     yield { end: true };
   } catch (error) {
     if (!(error instanceof BusError)) throw error;
