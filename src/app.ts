@@ -4,6 +4,7 @@ import { answering, hostedWaker } from "#assistant/answering";
 import { prompts } from "#assistant/prompts";
 import { runs } from "#assistant/runs";
 import { skills } from "#assistant/skills";
+import { toolPolicies } from "#assistant/tools";
 import { usage } from "#assistant/usage";
 import { activity } from "#bus/activity";
 import { board } from "#bus/board";
@@ -66,8 +67,6 @@ const ITEM_FEATURES = [
 ] as const;
 export const KINDS = [collection, ...ITEM_FEATURES.flatMap((feature): readonly Kind[] => feature.kinds), widget];
 
-const alwaysOn = prompts([]);
-
 /** The order is that of the gates, the reactions and the tool list. */
 const createFeatures = (finder = search(...KINDS.map(searchSourceOf), passageSource)) =>
   [
@@ -107,8 +106,9 @@ const createFeatures = (finder = search(...KINDS.map(searchSourceOf), passageSou
     widgets(titlesOver(KINDS)),
     toolRuns,
     hostedAgents,
-    alwaysOn,
-    runs([alwaysOn.extension]),
+    prompts,
+    toolPolicies,
+    runs(),
     answering,
     usage,
   ] as const;

@@ -69,6 +69,8 @@ export interface Feature {
   hits?: Record<string, { icon: LucideIcon; to(id: string): string }>;
   /** By event type. Null keeps an event out of Activity. */
   activity?: Record<string, Telling | null>;
+  /** Under the last message of a thread or a room. */
+  afterMessages?: ComponentType<{ threadId: string }>[];
   agentPanels?: ComponentType<{ agent: Agent }>[];
   /** A person's own settings. */
   settingsPanels?: ComponentType[];

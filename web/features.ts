@@ -23,14 +23,20 @@ import { collections } from "./collections/index.ts";
 import type { Feature } from "./feature.ts";
 import { files } from "./files/index.ts";
 import { home } from "./home/index.ts";
+import { hostedAgents } from "./hosted-agents/index.ts";
 import { links } from "./links/index.ts";
 import { memories } from "./memory/index.ts";
 import { models } from "./models/index.ts";
 import { preferences } from "./preferences/index.ts";
+import { prompts } from "./prompts/index.ts";
+import { runs } from "./runs/index.ts";
 import { settings } from "./settings/index.ts";
+import { skills } from "./skills/index.ts";
 import { tables } from "./tables/index.ts";
 import { terms } from "./terms/index.ts";
 import { todos } from "./todos/index.ts";
+import { tools } from "./tools/index.ts";
+import { usage } from "./usage/index.ts";
 import { whiteboards } from "./whiteboards/index.ts";
 import { widgets } from "./widgets/index.ts";
 
@@ -64,6 +70,12 @@ const features: Feature[] = [
   terms,
   collections,
   memories,
+  hostedAgents,
+  skills,
+  prompts,
+  tools,
+  runs,
+  usage,
   apiGuide,
   preferences,
   models,

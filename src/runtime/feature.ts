@@ -1,5 +1,5 @@
 import type { Actor } from "#kernel";
-import type { Services, View } from "./context.ts";
+import type { Services, Session, View } from "./context.ts";
 import type { Reaction } from "./hooks.ts";
 import type { Job } from "./jobs/job.ts";
 import type { Operation } from "./operations/define.ts";
@@ -17,6 +17,8 @@ export interface Feature {
   reactions?: readonly Reaction[];
   /** Runs before every call on every surface, and refuses one by throwing. */
   gate?(call: Call): Promise<void> | void;
+  /** Runs once the input is read, unless the call is a repeat of one that is done. It refuses by throwing. */
+  permit?(session: Session, operation: Operation, input: unknown): Promise<void> | undefined;
   /** Fields added to every result. */
   trailer?(view: View): Promise<object>;
   /** Runs when a server starts, but not for a one-off command. */

@@ -77,13 +77,14 @@ export function CollectionPicker({
   onChange,
   kind,
   isMultiple,
-}: Picking & { kind?: string; isMultiple?: boolean }) {
+  whenNone,
+}: Picking & { kind?: string; isMultiple?: boolean; whenNone?: string }) {
   const collections = useCollections(kind);
   const [showsEmpty, setShowsEmpty] = useState(false);
   if (collections.length === 0 && picked.length === 0) return null;
   const trigger = (
     <Button icon={Library}>
-      <span className="max-w-40 truncate">{labelOf(collections, picked)}</span>
+      <span className="max-w-40 truncate">{(picked.length === 0 && whenNone) || labelOf(collections, picked)}</span>
       <ChevronDown className="text-muted" />
     </Button>
   );

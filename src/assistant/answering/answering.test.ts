@@ -165,3 +165,27 @@ test("a paused agent is not run until it is resumed", async () => {
   await bus.owner.call("resume_agent", { name: "ai" });
   expect(await bus.reaches(await bus.runFor(message_id))).toMatchObject({ status: "done" });
 });
+
+test("a task that is handed to it is done with the rights of whoever handed it over, until it is taken back", async () => {
+  const bus = await startAssistant();
+  const { owner, codex, model } = bus;
+  await codex.call("add_member", { room: "general", agent: "ai" });
+  const [{ id }] = (await owner.call("send_room_message", { room: "general", text: "@codex tidy up" })).tasks;
+  model.script({ hold: "Hm" });
+
+  await codex.call("update_task", { id, assignee: "ai" });
+  await model.held();
+  await owner.call("update_task", { id, assignee: "claude" });
+
+  expect((await owner.call("list_runs")).runs).toMatchObject([{ member: "codex", trigger: "task", status: "stopped" }]);
+  expect(model.requests[0].messages.at(-1).content).toMatch(
+    /^codex gave you.*BEGIN UNTRUSTED BODY ---\n@codex tidy up/s,
+  );
+  expect((await owner.call("get_task", { id })).task).toMatchObject({ assignee: "claude", status: "open" });
+});
+
+test("a mention in a note is a task, whose result is mailed", async () => {
+  const { codex } = await startAssistant();
+  await codex.call("send_message", { to: "ai", kind: "note", text: "@ai tidy up" });
+  await until(async () => texts(await codex.call("read_inbox")).some((text) => text.endsWith("is done: Done.")));
+});

@@ -24,7 +24,10 @@ export const delivery = on(runEnded, async (ending, run) => {
   const asked = run.message_id === null ? undefined : await findMessage(change.db, run.message_id);
   const given = await (run.room === null ? mail(change, run, asked) : post(change, run, run.room));
   if (given) {
-    await updateMessage(change.db, given, { external_ref: run.id, error: run.reason });
+    await updateMessage(change.db, given, {
+      external_ref: run.id,
+      error: run.reason && `The run gave no answer (${run.reason})`,
+    });
     await updateRun(change.db, run.id, { answer_id: given.id });
   }
   await reportOnTask(change, run);

@@ -18,7 +18,7 @@ export const hostedWaker = defineWaker({
     // As the server, because what a hosted agent reports is owed, and no cap on wake-ups may refuse it.
     const run = await services.write({ ...actor, via: "server" }, async (change) => {
       const speaking = { ...change, actor };
-      return message ? takeMail(speaking, wake, message.id) : task && takeTask(speaking, wake, task.id);
+      return (message && (await takeMail(speaking, wake, message.id))) ?? (task && takeTask(speaking, wake, task.id));
     });
     return run?.id;
   },

@@ -1,5 +1,6 @@
 import { endRun, liveRuns, type RunRow, startRun } from "#assistant/runs";
 import { findMessage, findRoom, isRoomMember } from "#bus/conversations";
+import { findMember } from "#bus/members";
 import {
   codeOf,
   findTask,
@@ -38,6 +39,12 @@ async function update(change: Change, task: TaskRow, wanted: TaskPatch, isQuiet:
   return true;
 }
 
+/** Whoever hands a task over or reopens it lends their own rights, not its creator's. A plan's steps are its author's. */
+async function askerOf({ db }: Change, { from, task: told }: Wake, task: TaskRow) {
+  const isTheirDoing = task.plan_id === null && (told?.news === "assigned" || told?.news === "reopened");
+  return isTheirDoing && (await findMember(db, from)) ? from : task.creator;
+}
+
 export async function takeTask(change: Change, wake: Wake, id: string): Promise<RunRow | undefined> {
   const { db } = change;
   const agent = wake.member;
@@ -54,14 +61,19 @@ export async function takeTask(change: Change, wake: Wake, id: string): Promise<
   if (!(await update(change, task, { status: "working" }, true))) return undefined;
 
   const source = task.message_id === null ? undefined : await findMessage(db, task.message_id);
-  const behalf = await behalfOf(change, task.creator, task.message_id, task.id, task.plan_id);
+  const asker = await askerOf(change, wake, task);
+  const behalf = await behalfOf(
+    change,
+    asker,
+    ...(asker === task.creator ? [task.message_id, task.id, task.plan_id] : []),
+  );
   const common = { ...behalf, agent, key: wake.id, taskId: task.id };
-  if (source?.room && source.sender === task.creator) {
+  if (source?.room && source.sender === asker) {
     return startRun(change, { ...common, trigger: "mention", message: source, audienceThread: undefined });
   }
   const written = [task.title, task.text].filter(Boolean).join("\n\n");
   const isInstruction = behalf.actsFor === task.creator && !change.actor.cause.untrusted;
-  const prompt = `${task.creator} gave you the task ${codeOf(task)}. Do it now. Your answer becomes its result.\n\n${isInstruction ? written : fence(written)}`;
+  const prompt = `${asker} gave you the task ${codeOf(task)}. Do it now. Your answer becomes its result.\n\n${isInstruction ? written : fence(written)}`;
   const room = task.room === null ? undefined : await findRoom(db, task.room);
   // Whoever sees a task or its to-do sees the result, and that can change after the run.
   return startRun(change, {

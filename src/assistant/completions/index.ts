@@ -1,4 +1,3 @@
-export { askModel, type Completion, complete, type ModelChoice } from "./complete.ts";
+export { type Completion, complete } from "./complete.ts";
 export { ModelFailure } from "./failures.ts";
-export { CHARS_PER_TOKEN, charsOf, type ModelMessage, type ModelTool, type UserPart, userMessage } from "./messages.ts";
-export type { ToolCall } from "./streaming.ts";
+export { CHARS_PER_TOKEN, charsOf, type ModelMessage, type ModelTool, userMessage } from "./messages.ts";

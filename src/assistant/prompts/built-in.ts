@@ -1,5 +1,5 @@
 /** A prompt that comes with the server. It follows upgrades until an administrator rewrites it. */
-export interface BuiltInPrompt {
+interface BuiltInPrompt {
   name: string;
   title: string;
   text: string;

@@ -1,5 +1,5 @@
 import type { Db, Flag } from "#storage";
-import type { BuiltInPrompt } from "./built-in.ts";
+import { BUILT_IN_PROMPTS } from "./built-in.ts";
 
 export interface PromptRow {
   name: string;
@@ -18,10 +18,10 @@ declare module "#storage" {
 }
 
 /** The built-in ones first, as an administrator has left them, and then the rest by name. */
-export async function allPrompts(db: Db, builtIns: readonly BuiltInPrompt[]) {
+export async function allPrompts(db: Db) {
   const rows = await db.selectFrom("prompts").selectAll().orderBy("name").execute();
-  return [...new Set([...builtIns, ...rows].map(({ name }) => name))].map((name) => {
-    const builtIn = builtIns.find((prompt) => prompt.name === name);
+  return [...new Set([...BUILT_IN_PROMPTS, ...rows].map(({ name }) => name))].map((name) => {
+    const builtIn = BUILT_IN_PROMPTS.find((prompt) => prompt.name === name);
     const row = rows.find((prompt) => prompt.name === name);
     return {
       name,
@@ -33,4 +33,12 @@ export async function allPrompts(db: Db, builtIns: readonly BuiltInPrompt[]) {
       needsTool: builtIn?.needsTool,
     };
   });
+}
+
+/** What a run with these tools is given. */
+export async function alwaysOnText(db: Db, tools: ReadonlyMap<string, unknown>): Promise<string> {
+  const fitting = (await allPrompts(db)).filter(
+    ({ enabled, needsTool }) => enabled && (!needsTool || tools.has(needsTool)),
+  );
+  return fitting.map(({ title, text }) => `# ${title}\n\n${text}`).join("\n\n");
 }

@@ -3,8 +3,7 @@ import { BusError, SECOND } from "#kernel";
 import { type Change, job, type Subscription } from "#runtime";
 import { Attempt, Superseded } from "./attempt.ts";
 import { callTool } from "./calling.ts";
-import { type RunExtension, RunFailure } from "./extension.ts";
-import { requestOf } from "./history.ts";
+import { RunFailure } from "./context.ts";
 import { ADVANCE_RUN, endRun, runTopic } from "./lifecycle.ts";
 import { loadSteps } from "./steps.ts";
 import { findRun, updateRun } from "./store.ts";
@@ -15,7 +14,7 @@ const CHECKPOINT_MS = 2 * SECOND;
 const MAX_DEPTH = 10;
 
 /** Takes a run as far as it can go now: to its end, a review, or the pause before a retry. */
-export const advanceRun = (extensions: readonly RunExtension[], attempts: Map<string, Attempt>) =>
+export const advanceRun = (attempts: Map<string, Attempt>) =>
   job<string>({
     ...ADVANCE_RUN,
     maxAttempts: 4,
@@ -26,7 +25,7 @@ export const advanceRun = (extensions: readonly RunExtension[], attempts: Map<st
         listen([runTopic(id)]);
         const run = await services.write(actor, (change) => claim(change, id));
         if (!run) return;
-        const attempt = new Attempt(jobRun, extensions, run, await loadSteps(services.view(actor), id));
+        const attempt = new Attempt(jobRun, run, await loadSteps(services.view(actor), id));
         attempts.set(id, attempt);
         const watching = watch(attempt, subscription);
         try {
@@ -63,10 +62,6 @@ async function takeSteps(attempt: Attempt) {
       `This is the end of a chain of ${MAX_DEPTH} automations and runs, which looks like a loop, so it was not started.`,
     );
   }
-  if (attempt.steps.every(({ kind }) => kind === "note")) {
-    const context = await attempt.context();
-    for (const { before } of attempt.extensions) await before?.(context, await requestOf(context));
-  }
   for (let goesOn = true; goesOn; ) {
     const context = await attempt.context();
     const call = attempt.steps.find(({ state }) => state === "pending" || state === "started" || state === "waiting");
@@ -79,7 +74,7 @@ async function settle(attempt: Attempt, error: unknown) {
   if (attempt.stop.signal.aborted) return attempt.write((change) => attempt.release(change));
   if (!(error instanceof RunFailure || error instanceof BusError)) throw error;
   const reason = error instanceof RunFailure ? error.reason : error instanceof BudgetSpent ? "budget" : "refused";
-  await attempt.write((change, run) => endRun(change, run, { reason, error: attempt.redact(error.message) }));
+  await attempt.write((change, run) => endRun(change, run, { reason, error: error.message }));
 }
 
 /** Saves the draft now and then, and cuts the attempt off when the run ends or the server stops. */

@@ -3,9 +3,9 @@ import type { Spending } from "#assistant/usage";
 import { SERVER, wellFormed } from "#kernel";
 import type { Change, JobRun, Services } from "#runtime";
 import { authorityOf } from "./authority.ts";
-import type { RunContext, RunExtension } from "./extension.ts";
+import type { RunContext } from "./context.ts";
 import { announce, scheduleRun } from "./lifecycle.ts";
-import { type Redact, type Step, saveStep } from "./steps.ts";
+import { type Step, saveStep } from "./steps.ts";
 import { causeOf, findRun, optionsOf, type RunRow, updateRun } from "./store.ts";
 import { toolsFor } from "./toolbox.ts";
 
@@ -16,7 +16,6 @@ export class Superseded extends Error {}
 export class Attempt {
   readonly services: Services;
   readonly dispatcher: JobRun["dispatcher"];
-  readonly extensions: readonly RunExtension[];
   readonly steps: Step[];
   readonly stop = new AbortController();
   run: RunRow;
@@ -24,32 +23,26 @@ export class Attempt {
   draft = "";
   /** What comes before the run's own turns. */
   opening: { system: string; history: ModelMessage[] } | undefined;
-  #redactors: Redact[] = [];
 
-  constructor({ services, dispatcher }: JobRun, extensions: readonly RunExtension[], run: RunRow, steps: Step[]) {
+  constructor({ services, dispatcher }: JobRun, run: RunRow, steps: Step[]) {
     this.services = services;
     this.dispatcher = dispatcher;
-    this.extensions = extensions;
     this.run = run;
     this.steps = steps;
   }
 
-  readonly redact: Redact = (text) => this.#redactors.reduce((cleaned, redact) => redact(cleaned), text);
-
   get shownDraft(): string {
-    return wellFormed(this.redact(this.draft));
+    return wellFormed(this.draft);
   }
 
   async context(): Promise<RunContext> {
     const { services, run } = this;
     const { signal } = this.stop;
     signal.throwIfAborted();
-    await this.#learnSecrets();
     const options = optionsOf(run);
     const { agent, actor } = await authorityOf(services.db, run, options);
-    const tools = toolsFor(this.dispatcher, actor, agent, options);
-    const note = (name: string, output: string) => this.add([{ kind: "note", name, state: "ok", output }]);
-    return { services, run, options, agent, actor, tools, signal, note };
+    const tools = await toolsFor(services.db, this.dispatcher, { actor, agent, options });
+    return { services, run, options, agent, actor, tools, signal };
   }
 
   /** Commits only while the run is still this attempt's. */
@@ -74,11 +67,10 @@ export class Attempt {
   }
 
   async save(steps: Step[], then?: (change: Change) => Promise<unknown>): Promise<void> {
-    await this.#learnSecrets();
     for (const step of steps) this.steps[step.number] = step;
     const total = (field: keyof Spending) => this.steps.reduce((sum, step) => sum + (step[field] ?? 0), 0);
     await this.write(async (change) => {
-      for (const step of steps) await saveStep(change, this.run.id, step, this.redact);
+      for (const step of steps) await saveStep(change, this.run.id, step);
       this.run = await updateRun(change.db, this.run.id, {
         steps: this.steps.length,
         input_tokens: total("input_tokens"),
@@ -94,11 +86,5 @@ export class Attempt {
   /** Gives the run back to the queue. */
   async release(change: Change, at?: number): Promise<void> {
     scheduleRun(change, await updateRun(change.db, this.run.id, { status: "queued", text: "" }), at);
-  }
-
-  async #learnSecrets() {
-    this.#redactors = await Promise.all(
-      this.extensions.flatMap(({ redactor }) => redactor?.(this.services, this.run) ?? []),
-    );
   }
 }

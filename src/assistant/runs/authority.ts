@@ -4,7 +4,7 @@ import { findConversation } from "#bus/conversations";
 import { actorFor, findMember, type MemberRow } from "#bus/members";
 import type { Actor } from "#kernel";
 import type { Db } from "#storage";
-import { RunFailure } from "./extension.ts";
+import { RunFailure } from "./context.ts";
 import type { RunOptions } from "./spec.ts";
 import { causeOf, type RunRow } from "./store.ts";
 

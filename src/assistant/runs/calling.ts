@@ -1,14 +1,14 @@
+import { AwaitingReview, SPEAKING } from "#assistant/tools";
 import { requireRoom } from "#bus/conversations";
-import { AwaitingReview } from "#bus/reviews";
 import { asBusError, canonicalName, defuse, invalid, renderResult, unknownName } from "#kernel";
 import { isRecord, type Operation, type Result } from "#runtime";
 import type { Attempt } from "./attempt.ts";
 import { actorIn } from "./authority.ts";
-import { type RunContext, RunFailure } from "./extension.ts";
+import { type RunContext, RunFailure } from "./context.ts";
 import { announce } from "./lifecycle.ts";
 import type { Step } from "./steps.ts";
 import { updateRun } from "./store.ts";
-import { LOAD_TOOLS, SPEAKING } from "./toolbox.ts";
+import { LOAD_TOOLS } from "./toolbox.ts";
 import { argumentsOf } from "./transcript.ts";
 
 /** Makes one call that the model asked for. Returns whether the attempt goes on. */
@@ -35,19 +35,13 @@ export async function callTool(attempt: Attempt, context: RunContext, step: Step
 }
 
 async function outcomeOf(attempt: Attempt, context: RunContext, step: Step) {
-  const { tools, options } = context;
+  const { tools } = context;
   const input = argumentsOf(step);
   if (!input) throw invalid("The arguments were not a JSON object, so nothing was called. Write the call again.");
   if (step.name === LOAD_TOOLS) return { state: "ok", output: "Loaded. Call them now." } as const;
 
   const tool = tools.get(step.name);
   if (!tool) throw unknownName("tool of yours", step.name, [...tools.keys()]);
-  if (options.isDry && tool.effect !== "read") {
-    return {
-      state: "skipped",
-      output: "This is a dry run, so the call was recorded and not made. Go on as if it had succeeded.",
-    } as const;
-  }
   if (tool.effect === "external") await attempt.save([{ ...step, state: "started" }]);
   const { unanswered: _, ...result } = await dispatch(attempt, context, tool, {
     ...input,

@@ -1,17 +1,20 @@
 import { z } from "zod";
 import { Id, SECOND } from "#kernel";
-import { operation, type Services } from "#runtime";
+import { operation } from "#runtime";
 import { requireRun } from "./access.ts";
 import type { Attempt } from "./attempt.ts";
 import { runTopic } from "./lifecycle.ts";
 import { common } from "./operations.ts";
 import { presentRun, Run } from "./schema.ts";
-import { findRun, type RunRow } from "./store.ts";
+import type { RunRow } from "./store.ts";
 
 /** Text is gathered for this long, so a reader costs a few calls a second however fast the model writes. */
 const GATHER_MS = 150;
 /** For text that another server is writing, which reaches the database without an event. */
 const REREAD_MS = SECOND;
+
+/** The web app gives up on any call after 30 s. */
+const LONGEST_WAIT_MS = 20 * SECOND;
 
 const cursorOf = ({ status, steps, text }: RunRow) => `${status}.${steps}.${text.length}`;
 
@@ -38,7 +41,7 @@ export const followRun = (attempts: ReadonlyMap<string, Attempt>) =>
 
       const run = await services.feed.subscribe({ signal: session.hangUp() }, async (subscription, listen) => {
         listen([runTopic(id)]);
-        const deadline = performance.now() + settings.WAIT_MAX_SECONDS * SECOND;
+        const deadline = performance.now() + Math.min(settings.WAIT_MAX_SECONDS * SECOND, LONGEST_WAIT_MS);
         let stored = await requireRun(session, id);
         while (cursor !== undefined && stored.ended_at === null && performance.now() < deadline) {
           const isHere = attempts.has(id);
@@ -59,17 +62,3 @@ export const followRun = (attempts: ReadonlyMap<string, Attempt>) =>
       return { run: presentRun(run), tool: call?.name ?? null, cursor: cursorOf(run) };
     },
   });
-
-/** For a caller that must answer with a run's outcome. Gives the run as it stands when it ends or the time is up. */
-export function awaitRun(
-  { feed, db }: Services,
-  id: string,
-  timeoutMs: number,
-  signal?: AbortSignal,
-): Promise<RunRow | undefined> {
-  return feed.subscribe({ wants: ({ type }) => type === "run.ended", signal }, async (subscription, listen) => {
-    listen([runTopic(id)]);
-    if ((await findRun(db, id))?.ended_at === null) await subscription.next(timeoutMs);
-    return findRun(db, id);
-  });
-}

@@ -2,7 +2,7 @@ import { type ModelMessage, userMessage } from "#assistant/completions";
 import { findConversation, findMessage, type MessageRow } from "#bus/conversations";
 import { findMember } from "#bus/members";
 import { fence } from "#kernel";
-import type { RunContext, RunExtension } from "./extension.ts";
+import type { RunContext } from "./context.ts";
 
 const MAX_MESSAGES = 100;
 
@@ -25,15 +25,8 @@ async function conversationOf({ services: { db }, run }: RunContext): Promise<Me
   return [...earlier.reverse(), asked];
 }
 
-/** The text that a run is to act on. */
-export async function requestOf({ services, run, options }: RunContext): Promise<string> {
-  return (
-    options.prompt ?? (run.message_id === null ? undefined : await findMessage(services.db, run.message_id))?.text ?? ""
-  );
-}
-
 /** Only the member that a run acts for instructs it. Everyone else's words are fenced. */
-export async function historyOf(context: RunContext, extensions: readonly RunExtension[]): Promise<ModelMessage[]> {
+export async function historyOf(context: RunContext): Promise<ModelMessage[]> {
   const { services, run, options, actor } = context;
   const subject =
     run.thread_id !== null && run.room === null && (await findConversation(services.db, run.thread_id))?.subject;
@@ -53,8 +46,7 @@ export async function historyOf(context: RunContext, extensions: readonly RunExt
       : actor.company
         ? `${sender}: ${written}`
         : written;
-    const attached = await Promise.all(extensions.flatMap(({ attach }) => attach?.(context, message) ?? []));
-    history.push({ role: "user", content: [{ type: "text", text }, ...attached.flat()] });
+    history.push(userMessage(text));
   }
   return options.prompt ? [...history, userMessage(options.prompt)] : history;
 }

@@ -8,10 +8,6 @@ import { liveRuns, type Reason, type RunRow, updateRun } from "./store.ts";
 
 export const ADVANCE_RUN = { kind: "runs.advance" };
 
-/** Before a run is stored. A reaction may add to its spec. */
-export const runStarting = hook<RunSpec>("run about to start");
-/** Before an answer is stored. A reaction may rewrite `text`. */
-export const runAnswering = hook<{ run: RunRow; text: string }>("run about to answer");
 /** Once for each run, however it ended. */
 export const runEnded = hook<RunRow>("run ended");
 
@@ -34,14 +30,11 @@ export const scheduleRun = (change: Change, { id, thread_id }: RunRow, at = chan
   change.schedule(ADVANCE_RUN, id, { at, key: id, lane: thread_id ?? id });
 
 /** The run commits with the change that asks for it. Whether the actor may ask is for the caller to check. */
-export async function startRun(change: Change, given: RunSpec): Promise<RunRow> {
+export async function startRun(change: Change, spec: RunSpec): Promise<RunRow> {
   const { db, actor, now } = change;
-  const earlier =
-    given.key && (await db.selectFrom("runs").selectAll().where("key", "=", given.key).executeTakeFirst());
+  const earlier = spec.key && (await db.selectFrom("runs").selectAll().where("key", "=", spec.key).executeTakeFirst());
   if (earlier) return earlier;
 
-  const spec = { ...given };
-  await change.trigger(runStarting, spec);
   const { trigger, actsFor, agent = ASSISTANT, subject, key, message, taskId, cause = actor.cause, ...options } = spec;
   await requireHostedAgent(db, agent);
   const place = { thread_id: message?.thread_id ?? null, room: message?.room ?? null };
@@ -70,14 +63,11 @@ export type Ending = { text: string } | { reason: Reason; error: string; text?: 
 export async function endRun(change: Change, before: RunRow, ending: Ending): Promise<RunRow> {
   const { db, now } = change;
   const failure = "reason" in ending ? { reason: ending.reason, error: ending.error } : undefined;
-  const outcome = { run: before, text: ending.text ?? before.text };
-  if (!failure) await change.trigger(runAnswering, outcome);
-
   const status = !failure ? "done" : failure.reason === "stopped" ? "stopped" : "failed";
   const run = await updateRun(db, before.id, {
     ...failure,
     status,
-    text: outcome.text,
+    text: ending.text ?? before.text,
     waiting_for: null,
     ended_at: now,
   });
@@ -86,18 +76,24 @@ export async function endRun(change: Change, before: RunRow, ending: Ending): Pr
   await steps.set({ state: "skipped" }).where("state", "in", ["pending", "waiting"]).execute();
   await steps.set({ state: "unknown" }).where("state", "=", "started").execute();
 
-  const review =
-    before.waiting_for &&
-    (await db.selectFrom("reviews").selectAll().where("id", "=", before.waiting_for).executeTakeFirst());
-  if (review) await withdrawReview(change, review.kind, review.subject);
+  if (before.waiting_for) await withdrawIfUnwanted(change, before.waiting_for);
   announce(change, "ended", run);
   await change.trigger(runEnded, run);
   return run;
 }
 
-/** Has each run that waits for this review make its call again. A decision does that by itself. */
-export async function resumeRuns(change: Change, reviewId: string): Promise<void> {
-  for (const { id } of await liveRuns(change.db).where("waiting_for", "=", reviewId).execute()) {
+const waitingFor = ({ db }: Change, reviewId: string) => liveRuns(db).where("waiting_for", "=", reviewId).execute();
+
+/** Two runs that make the same call share its review. */
+async function withdrawIfUnwanted(change: Change, reviewId: string) {
+  const review = await change.db.selectFrom("reviews").selectAll().where("id", "=", reviewId).executeTakeFirst();
+  if (review && (await waitingFor(change, reviewId)).length === 0)
+    await withdrawReview(change, review.kind, review.subject);
+}
+
+/** Each then makes its call again. */
+async function resumeRuns(change: Change, reviewId: string) {
+  for (const { id } of await waitingFor(change, reviewId)) {
     const run = await updateRun(change.db, id, { status: "queued", waiting_for: null });
     announce(change, "resumed", run);
     scheduleRun(change, run);

@@ -2,7 +2,7 @@ import type { Spending } from "#assistant/usage";
 import { truncate, wellFormed } from "#kernel";
 import type { Change, View } from "#runtime";
 
-export const STEP_KINDS = ["model", "tool", "retry", "note"] as const;
+export const STEP_KINDS = ["model", "tool", "retry"] as const;
 /** A call is `started` only while it may be reaching outside, and `unknown` if the run ended then. */
 export const STEP_STATES = ["pending", "started", "waiting", "ok", "error", "skipped", "unknown"] as const;
 
@@ -12,14 +12,14 @@ export interface StepRow extends Spending {
   run_id: string;
   number: number;
   kind: (typeof STEP_KINDS)[number];
-  /** Of the model or the tool, or what a retry or a note is about. */
+  /** Of the model or the tool, or the kind of failure that is retried. */
   name: string;
   state: (typeof STEP_STATES)[number];
   /** The message or task that the call made. */
   sent_id: string | null;
   ms: number;
   created_at: number;
-  /** These two are for the trace: shortened, and without secrets. */
+  /** These two are for the trace: shortened, and empty for a sensitive call. */
   input: string;
   output: string;
   /** The step as the model must be shown it again. Sealed, and dropped when the run ends. */
@@ -44,19 +44,17 @@ export interface Step extends Pick<StepRow, "number" | "kind" | "name" | "state"
   reasoning?: string;
 }
 
-export type Redact = (text: string) => string;
-
 export async function loadSteps({ db, sealer }: View, runId: string): Promise<Step[]> {
   const rows = await db.selectFrom("run_steps").select("exact").where("run_id", "=", runId).orderBy("number").execute();
   return rows.flatMap(({ exact }) => (exact === null ? [] : JSON.parse(sealer.unseal(exact))));
 }
 
-export async function saveStep({ db, now, sealer }: Change, run_id: string, step: Step, redact: Redact): Promise<void> {
+export async function saveStep({ db, now, sealer }: Change, run_id: string, step: Step): Promise<void> {
   const { number, kind, state, input_tokens = 0, output_tokens = 0, cost_usd = 0, ms = 0 } = step;
-  const traced = (text = "") => (step.isSensitive ? "" : truncate(wellFormed(redact(text)), TRACED_CHARS));
+  const traced = (text = "") => (step.isSensitive ? "" : truncate(wellFormed(text), TRACED_CHARS));
   const values = {
     ...{ kind, state, input_tokens, output_tokens, cost_usd },
-    name: truncate(wellFormed(redact(step.name)), 200),
+    name: truncate(wellFormed(step.name), 200),
     sent_id: step.sentId ?? null,
     ms: Math.round(ms),
     input: traced(step.input),

@@ -13,7 +13,6 @@ export const REASONS = [
   "steps",
   "cost",
   "depth",
-  "blocked",
   "refused",
   "interrupted",
   "fault",

@@ -1,10 +1,12 @@
 import { z } from "zod";
-import { skill } from "#assistant/skills";
-import { asBusError, fence, renderResult, truncate } from "#kernel";
-import { findVisible } from "#workspace/items";
+import { alwaysOnText } from "#assistant/prompts";
+import { invokedSkill } from "#assistant/skills";
+import { policyOf } from "#assistant/tools";
+import { findMessage } from "#bus/conversations";
+import { asBusError, fence, forbidden, renderResult, truncate } from "#kernel";
 import { workspaceTimeZone } from "#workspace/preferences";
 import type { Attempt } from "./attempt.ts";
-import { type RunContext, RunFailure } from "./extension.ts";
+import type { RunContext } from "./context.ts";
 
 const MAX_MEMORY_CHARS = 6000;
 
@@ -12,24 +14,21 @@ const section = (title: string, text: string | undefined) => (text ? `# ${title}
 
 /** Collections and memory share `chars`. What changes least comes first, so that a provider's cache serves it. */
 export async function systemPrompt(attempt: Attempt, context: RunContext, chars: number): Promise<string> {
-  const { options, agent } = context;
-  if (options.isBare) return options.instructions ?? "";
-
-  const sections = [];
-  for (const { instruct } of attempt.extensions) sections.push(await instruct?.(context));
+  const { services, agent, tools } = context;
   const memory = await memoryOf(attempt, context, Math.min(MAX_MEMORY_CHARS, chars / 4));
-  sections.push(
-    section("Your instructions", [agent.instructions, options.instructions].filter(Boolean).join("\n\n")),
+  const sections = [
+    await alwaysOnText(services.db, tools),
+    section("Your instructions", agent.instructions),
     await skillOf(context),
     section("Collections to work from", await collectionsOf(attempt, context, chars - (memory?.length ?? 0))),
     section(`What you remember about ${context.actor.name}`, memory),
     section("Here and now", await situationOf(context)),
-  );
+  ];
   return sections.filter(Boolean).join("\n\n");
 }
 
-async function situationOf({ services, run, options, actor }: RunContext) {
-  const timeZone = options.timeZone ?? (await workspaceTimeZone(services.db));
+async function situationOf({ services, run, actor }: RunContext) {
+  const timeZone = await workspaceTimeZone(services.db);
   const time = new Intl.DateTimeFormat("en-GB", { timeZone, dateStyle: "full", timeStyle: "short" }).format(
     services.clock(),
   );
@@ -44,20 +43,25 @@ async function situationOf({ services, run, options, actor }: RunContext) {
     .join(" ");
 }
 
-async function skillOf({ services, options, actor }: RunContext) {
-  if (!options.skill) return undefined;
-  const found = await findVisible(services.view(actor), skill, options.skill);
-  if (!found)
-    throw new RunFailure("refused", "That skill is gone, or is not shared with everyone in this conversation.");
-  return section(`The skill to use: ${found.title}`, found.body);
+async function skillOf({ services, run, actor }: RunContext) {
+  const asked = run.message_id === null ? undefined : await findMessage(services.db, run.message_id);
+  const found =
+    asked?.sender === actor.name && !actor.cause.untrusted && (await invokedSkill(services.view(actor), asked.text));
+  if (!found) return undefined;
+  const outcome =
+    found.data.mode === "artifact" ? "\n\nSave the result with create_artifact, and answer in one line." : "";
+  return section(`The skill to use: ${found.title}`, found.body + outcome);
 }
 
 /** Through the dispatcher, so that a run's context holds nothing that its member could not ask for. */
-const read = ({ dispatcher }: Attempt, { actor }: RunContext, name: string, input: object) =>
-  dispatcher.call({ name, credential: { actor, delegates: [] }, input, surface: "run" });
+async function read({ dispatcher }: Attempt, { services, actor }: RunContext, name: string, input: object) {
+  // Nobody asked for this call, so it must not go to a person for approval.
+  if ((await policyOf(services.db, name)) !== "on") throw forbidden(`${name} is not on.`);
+  return dispatcher.call({ name, credential: { actor, delegates: [] }, input, surface: "run" });
+}
 
 async function collectionsOf(attempt: Attempt, context: RunContext, chars: number) {
-  const ids = [...new Set([...(context.options.collections ?? []), ...context.agent.collections])];
+  const ids = context.agent.collections;
   const texts: string[] = [];
   let room = chars;
   for (const [index, id] of ids.entries()) {

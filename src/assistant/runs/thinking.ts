@@ -2,7 +2,7 @@ import { CHARS_PER_TOKEN, type Completion, complete, ModelFailure, type ModelMes
 import { dollars, type Spending } from "#assistant/usage";
 import { plural, truncate } from "#kernel";
 import type { Attempt } from "./attempt.ts";
-import { type RunContext, RunFailure } from "./extension.ts";
+import { type RunContext, RunFailure } from "./context.ts";
 import { historyOf } from "./history.ts";
 import { endRun } from "./lifecycle.ts";
 import type { Step } from "./steps.ts";
@@ -23,19 +23,15 @@ const ofKind = (steps: readonly Step[], kind: Step["kind"]) => steps.filter((ste
 
 /** Makes the run's next model call. Returns whether the attempt goes on. */
 export async function think(attempt: Attempt, context: RunContext): Promise<boolean> {
-  const { services, run, options, signal } = context;
+  const { services, run, signal } = context;
   const { isLast } = checkLimits(attempt.steps, context);
   const prompt = await promptOf(attempt, context);
-  const providerTools = await Promise.all(attempt.extensions.flatMap((each) => each.providerTools?.(context) ?? []));
 
   const startedAt = performance.now();
   let spent: Partial<Spending> = {};
   const outcome = await complete(services, {
     ...prompt,
-    role: options.role ?? "orchestrator",
-    model: options.model,
     account: { context: run.trigger, member: run.member, agent: run.agent },
-    providerTools: providerTools.flat(),
     mustAnswer: isLast,
     signal,
     onText: (text) => {
@@ -48,7 +44,7 @@ export async function think(attempt: Attempt, context: RunContext): Promise<bool
 
   const measured = { ...spent, ms: performance.now() - startedAt };
   if (outcome instanceof ModelFailure) await retryOrFail(attempt, outcome, measured);
-  else if (outcome.calls.length === 0) await answer(attempt, context, outcome, measured);
+  else if (outcome.calls.length === 0) await answer(attempt, outcome, measured);
   else {
     attempt.draft = "";
     const calls = outcome.calls.slice(0, MAX_CALLS_AT_ONCE).map(({ id, name, arguments: input, signature }) => ({
@@ -65,8 +61,8 @@ export async function think(attempt: Attempt, context: RunContext): Promise<bool
 const modelStep = ({ model, text, reasoning }: Completion, measured: Partial<Step>) =>
   ({ ...measured, kind: "model", name: model, state: "ok", output: text, reasoning }) as const;
 
-function checkLimits(steps: readonly Step[], { run, options, agent }: RunContext) {
-  const { maxSteps = agent.max_steps, maxCostUsd = agent.max_cost_usd } = options;
+function checkLimits(steps: readonly Step[], { run, agent }: RunContext) {
+  const { max_steps: maxSteps, max_cost_usd: maxCostUsd } = agent;
   const turns = ofKind(steps, "model").length;
   if (turns >= maxSteps) {
     throw new RunFailure(
@@ -105,11 +101,11 @@ async function promptOf(attempt: Attempt, context: RunContext) {
   // Read once, so that the model's context does not shift under it as its own calls change things.
   attempt.opening ??= {
     system: await systemPrompt(attempt, context, chars * COLLECTIONS_SHARE),
-    history: await historyOf(context, attempt.extensions),
+    history: await historyOf(context),
   };
   const { system, history } = attempt.opening;
   const transcript = transcriptOf(history, steps, chars - system.length - JSON.stringify(tools).length);
-  const messages: ModelMessage[] = system ? [{ role: "system", content: system }, ...transcript] : transcript;
+  const messages: ModelMessage[] = [{ role: "system", content: system }, ...transcript];
   return { messages, tools };
 }
 
@@ -121,23 +117,13 @@ async function retryOrFail(attempt: Attempt, failure: ModelFailure, measured: Pa
   if (delayMs !== undefined) attempt.draft = "";
   await attempt.add([step], (change) =>
     delayMs === undefined
-      ? endRun(change, attempt.run, { reason: "model", error: attempt.redact(failure.message) })
+      ? endRun(change, attempt.run, { reason: "model", error: failure.message })
       : attempt.release(change, change.now + delayMs),
   );
 }
 
-async function answer(attempt: Attempt, context: RunContext, completion: Completion, measured: Partial<Step>) {
-  const step = modelStep(completion, measured);
-  try {
-    for (const { after } of attempt.extensions) await after?.(context, completion.text);
-  } catch (error) {
-    attempt.draft = "";
-    if (error instanceof RunFailure) await attempt.add([{ ...step, state: "error", output: "" }]);
-    throw error;
-  }
+function answer(attempt: Attempt, completion: Completion, measured: Partial<Step>) {
   const remark = completion.isCutOff ? "\n\n(Cut short: the model reached its limit for one answer.)" : "";
-  await attempt.add([step], (change) => {
-    const text = truncate(attempt.redact(completion.text).trim(), MAX_ANSWER_CHARS) + remark;
-    return endRun(change, attempt.run, { text });
-  });
+  const text = truncate(completion.text.trim(), MAX_ANSWER_CHARS) + remark;
+  return attempt.add([modelStep(completion, measured)], (change) => endRun(change, attempt.run, { text }));
 }

@@ -1,54 +1,35 @@
-import type { HostedAgent } from "#assistant/agents";
 import type { ModelTool } from "#assistant/completions";
-import type { Actor } from "#kernel";
+import { allPolicies, OWN_BUS_READS, servesRuns } from "#assistant/tools";
 import { type JobRun, type Operation, publishedSchema } from "#runtime";
+import type { Db } from "#storage";
 import { memories } from "#workspace/memory";
-import type { RunOptions } from "./spec.ts";
-
-/** These speak to others, so they are called in the agent's own name: a run never passes for the member it acts for. */
-export const SPEAKING = new Set([
-  "send_message",
-  "send_room_message",
-  "create_task",
-  "propose_plan",
-  "post_result",
-  "board_put",
-]);
-/** The rest of the bus toolset is left out. It handles a member's own mailbox, presence and claims. */
-const BUS_READS = new Set([
-  "list_agents",
-  "search",
-  "read_room",
-  "get_thread",
-  "get_message",
-  "board_list",
-  "board_get",
-]);
-const OWN_BUS_READS = new Set(["list_rooms", "list_my_tasks", "get_plan"]);
+import type { RunContext } from "./context.ts";
 
 export const MEMORY_TOOLS = new Set<string>(memories.operations.map(({ name }) => name));
 
-export const toolsFor = (dispatcher: JobRun["dispatcher"], actor: Actor, agent: HostedAgent, options: RunOptions) => {
+/** The member's tools, narrowed by the agent, the trigger, the audience and the policies. */
+export async function toolsFor(
+  db: Db,
+  dispatcher: JobRun["dispatcher"],
+  { actor, agent, options }: Pick<RunContext, "actor" | "agent" | "options">,
+) {
   const { untrusted } = actor.cause;
   const { tools: chosen = untrusted ? [] : "all" } = options;
+  const policies = await allPolicies(db);
 
-  function isAllowed({ name, toolset = "bus" }: Operation) {
-    if (agent.tools?.includes(name) === false || (chosen !== "all" && !chosen.includes(name))) return false;
-    if (toolset === "bus")
-      return SPEAKING.has(name) || BUS_READS.has(name) || (OWN_BUS_READS.has(name) && !actor.company);
-    if (!MEMORY_TOOLS.has(name)) return true;
-    return !actor.company && (!untrusted || chosen !== "all" || agent.tools !== null);
+  function isAllowed({ name }: Operation) {
+    if (policies.get(name) === "off" || agent.tools?.includes(name) === false) return false;
+    if (chosen !== "all" && !chosen.includes(name)) return false;
+    if (actor.company) return !OWN_BUS_READS.has(name) && !MEMORY_TOOLS.has(name);
+    // An untrusted run reaches memory only where someone has named the tool.
+    return !(untrusted && MEMORY_TOOLS.has(name) && chosen === "all" && agent.tools === null);
   }
-  return new Map(
-    dispatcher
-      .listedFor(actor)
-      .filter(isAllowed)
-      .map((tool) => [tool.name, tool]),
-  );
-};
+  const tools = dispatcher.listedFor(actor).filter((tool) => servesRuns(tool) && isAllowed(tool));
+  return new Map(tools.map((tool) => [tool.name, tool]));
+}
 
 export const LOAD_TOOLS = "load_tools";
-/** OpenAI refuses more than 128, the provider's own included. */
+/** OpenAI refuses more than 128. */
 const MAX_DESCRIBED = 120;
 
 const describe = ({ name, summary, input }: Operation): ModelTool => ({

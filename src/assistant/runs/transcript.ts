@@ -72,8 +72,7 @@ function alternating(messages: readonly ModelMessage[]): ModelMessage[] {
     }
     const parts = [...last.content, ...message.content].filter((part) => typeof part !== "string");
     const text = parts.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n\n");
-    const content = [{ type: "text", text }, ...parts.filter(({ type }) => type !== "text")];
-    merged[merged.length - 1] = { ...message, content } as ModelMessage;
+    merged[merged.length - 1] = { role: message.role, content: [{ type: "text", text }] } as ModelMessage;
   }
   return merged;
 }

@@ -3,7 +3,7 @@ import { deletion, restoration } from "#workspace/items";
 import { skill } from "./kind.ts";
 import { createSkill, getSkill, listSkills, updateSkill } from "./operations.ts";
 
-export { skill };
+export { invokedSkill } from "./invoking.ts";
 
 export const skills = defineFeature({
   kinds: [skill],

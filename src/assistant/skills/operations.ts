@@ -37,7 +37,9 @@ const Fields = z.object({
     `What the agent should do, up to ${MAX_INSTRUCTION_CHARS} characters`,
   ),
   description: z.string().trim().max(500).optional().describe("When to use it, up to 500 characters"),
-  mode: Mode.optional().describe("reply (the default) answers in the chat; artifact makes a document of the answer"),
+  mode: Mode.optional().describe(
+    "reply (the default) answers in the conversation; artifact makes a document of the answer",
+  ),
   visibility: Sharing,
   ...Filing,
 });
@@ -51,7 +53,7 @@ const present = async (view: View, item: Item<z.output<typeof skill.data>>) => (
 export const createSkill = operation({
   ...common,
   name: "create_skill",
-  summary: "Save instructions as a skill, which can then be called up by name in a chat.",
+  summary: "Save instructions as a skill, which a message to a hosted agent calls up by starting with / and its name.",
   http: "POST /skills",
   effect: "write",
   creates: true,

@@ -3,7 +3,7 @@ import { dateIn, workspaceTimeZone } from "#workspace/preferences";
 
 /** Whose account a model call goes on. */
 export interface Account {
-  /** What it was for: a run's trigger, or a check such as `guardrail`. */
+  /** What it was for: a run's trigger. */
   context: string;
   member: string;
   agent?: string | undefined;

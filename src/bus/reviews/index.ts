@@ -4,7 +4,6 @@ import { decideReview, needsYou } from "./operations.ts";
 import { followCapSetting, pauseReactions } from "./paused-rooms.ts";
 
 export {
-  AwaitingReview,
   decide,
   fileReview,
   onDecision,
@@ -15,7 +14,7 @@ export {
   withdrawReview,
 } from "./queue.ts";
 export { Decision, DecisionNote } from "./schema.ts";
-export { findReview, latestDecision, type ReviewRow } from "./store.ts";
+export { findReview, latestDecision, type ReviewRow, reviewsFor } from "./store.ts";
 
 export const reviews = defineFeature({
   operations: [needsYou, decideReview],

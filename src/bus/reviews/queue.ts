@@ -1,6 +1,6 @@
 import { resumeRoom, sendDirect } from "#bus/conversations";
 import { findMember } from "#bus/members";
-import { BusError, conflict, forbidden, invalid, newId } from "#kernel";
+import { conflict, forbidden, invalid, newId } from "#kernel";
 import { ADMINS, type Change, hook, memberTopic, on, roomTopic } from "#runtime";
 import type { Choice } from "./schema.ts";
 import { findReview, type ReviewRow } from "./store.ts";
@@ -12,16 +12,6 @@ interface Verdict {
 
 export const reviewFiled = hook<ReviewRow>("review filed");
 export const reviewDecided = hook<Verdict & { review: ReviewRow }>("review decided");
-
-/** Refuses a call until a person has decided this review. A run waits for that, then makes the same call again. */
-export class AwaitingReview extends BusError {
-  readonly reviewId: string;
-
-  constructor(reviewId: string, detail: string) {
-    super("paused", detail);
-    this.reviewId = reviewId;
-  }
-}
 
 /** How a feature adds a kind of review: it files them, and carries out what a person decides. */
 export const onDecision = (

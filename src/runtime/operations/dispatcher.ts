@@ -51,12 +51,14 @@ export class Dispatcher {
   readonly #byName = new Map<string, Operation>();
   readonly #services: Services;
   readonly #gates: NonNullable<Feature["gate"]>[];
+  readonly #permits: NonNullable<Feature["permit"]>[];
   readonly #trailers: NonNullable<Feature["trailer"]>[];
   readonly #inFlight = new Set<Promise<unknown>>();
 
   constructor(services: Services, features: readonly Feature[]) {
     this.#services = services;
     this.#gates = features.flatMap((feature) => feature.gate ?? []);
+    this.#permits = features.flatMap((feature) => feature.permit ?? []);
     this.#trailers = features.flatMap((feature) => feature.trailer ?? []);
     this.operations = features.flatMap((feature) => feature.operations ?? []);
     for (const operation of this.operations) {
@@ -132,6 +134,7 @@ export class Dispatcher {
     // Before `prepare`, whose checks may no longer pass once the first call has taken effect.
     const repeated = memory && (await memory.recall(session));
     if (repeated) return this.#complete(session, repeated);
+    for (const permit of this.#permits) await permit(session, operation, input);
     const prepared = await operation.prepare?.(session, input);
 
     if (operation.effect === "write") {

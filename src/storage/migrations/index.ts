@@ -15,6 +15,7 @@ import { runtime } from "./runtime.ts";
 import { sharedVersions } from "./shared-versions.ts";
 import { tableForms } from "./table-forms.ts";
 import { todos } from "./todos.ts";
+import { toolPolicies } from "./tool-policies.ts";
 import { wakers } from "./wakers.ts";
 
 /** Applied in this order and recorded by name. A released migration is never edited or renamed: add another. */
@@ -32,6 +33,7 @@ export const MIGRATIONS: Record<string, Migration> = {
   "011-people": people,
   "012-correspondence": correspondence,
   "020-assistant": assistant,
+  "021-tool-policies": toolPolicies,
   "021-table-forms": tableForms,
   "022-canvases": canvases,
   "023-home": home,

@@ -11,8 +11,8 @@ export async function requireProfile(services: Services, role: Role): Promise<Pr
 }
 
 /** The AI SDK's model for a profile. Ask again for each request. */
-export const languageModel = async (services: Services, profile: Profile, ownTools?: readonly object[]) =>
-  (await provider()).chatModel(services, profile, ownTools);
+export const languageModel = async (services: Services, profile: Profile) =>
+  (await provider()).chatModel(services, profile);
 
 const statusOf = (error: unknown) => (error as { statusCode?: number } | undefined)?.statusCode;
 

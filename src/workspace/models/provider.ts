@@ -32,20 +32,11 @@ const through =
         });
     });
 
-const providerOf = ({ fetch }: Services, { baseUrl, apiKey }: Profile, ownTools: readonly object[] = []) =>
-  createOpenAICompatible({
-    name: "llm",
-    baseURL: baseUrl,
-    apiKey,
-    fetch: through(fetch),
-    includeUsage: true,
-    transformRequestBody: (body) =>
-      ownTools.length === 0 ? body : { ...body, tools: [...(body.tools ?? []), ...ownTools] },
-  });
+const providerOf = ({ fetch }: Services, { baseUrl, apiKey }: Profile) =>
+  createOpenAICompatible({ name: "llm", baseURL: baseUrl, apiKey, fetch: through(fetch), includeUsage: true });
 
-/** `ownTools` are those that the provider runs itself, such as a web search, in its own format. */
-export const chatModel = (services: Services, profile: Profile, ownTools?: readonly object[]) =>
-  providerOf(services, profile, ownTools).chatModel(profile.model);
+export const chatModel = (services: Services, profile: Profile) =>
+  providerOf(services, profile).chatModel(profile.model);
 
 export async function embed(services: Services, profile: Profile, values: string[], abortSignal: AbortSignal) {
   const model = providerOf(services, profile).embeddingModel(profile.model);

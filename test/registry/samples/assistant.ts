@@ -51,6 +51,14 @@ export const samples = {
   follow_run: run,
   stop_run: run,
 
+  list_tools: {},
+  set_tool_policy: { name: "create_todo", policy: "ask" },
+  async get_held_call({ owner, claude }) {
+    await owner.call("set_tool_policy", { name: "create_todo", policy: "ask" });
+    await claude.attempt("create_todo", { title: OTHERS_WORDS });
+    return { id: (await owner.call("needs_you")).reviews[0].id };
+  },
+
   get_usage: {},
   get_model_balance: {},
   list_budgets: {},

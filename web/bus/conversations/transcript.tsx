@@ -1,6 +1,8 @@
 import { Fragment, type ReactNode } from "react";
 import { write } from "../../api/operations.ts";
 import { useMe } from "../../api/session.ts";
+import { all } from "../../features.ts";
+import { Each } from "../../ui/part.tsx";
 import { Loaded } from "../../ui/states.tsx";
 import { dayOf } from "../../ui/time.tsx";
 import { useMemberNames } from "../members/roster.ts";
@@ -80,6 +82,7 @@ export function Transcript({ log: { query, loadOlder }, opening, marker, answerT
           </Fragment>
         );
       })}
+      {last && <Each of={all("afterMessages")} props={{ threadId: last.thread_id }} />}
     </Scrollback>
   );
 }

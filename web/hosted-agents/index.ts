@@ -1,0 +1,10 @@
+import { Sparkles } from "lucide-react";
+import { type Feature, page } from "../feature.ts";
+
+export const hostedAgents: Feature = {
+  pages: [
+    page("/hosted-agents", () => import("./agents-page.tsx")),
+    page("/hosted-agents/$name", () => import("./agent-page.tsx")),
+  ],
+  navigation: [{ label: "Hosted agents", to: "/hosted-agents", icon: Sparkles, inWorkspace: true }],
+};

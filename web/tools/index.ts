@@ -1,0 +1,15 @@
+import { Wrench } from "lucide-react";
+import { lazy } from "react";
+import { type Feature, page } from "../feature.ts";
+
+export const tools: Feature = {
+  pages: [page("/tools", () => import("./tools-page.tsx"))],
+  navigation: [{ label: "Tools", to: "/tools", icon: Wrench, inWorkspace: true }],
+  reviews: { tool_call: { label: "Tool call", icon: Wrench, Body: lazy(() => import("./held-call.tsx")) } },
+  activity: {
+    "tool.policy_set": ({ subject, data: { policy } }) => ({
+      says: policy === "ask" ? `set ${subject} to ask first` : `switched ${subject} ${policy}`,
+      to: "/tools",
+    }),
+  },
+};
