@@ -24,7 +24,7 @@ export default function HostedAgentPage({ name }: { name: string }) {
           <>
             <Panel
               title="Behaviour"
-              about={`${agent.owner ? `${agent.owner} or an` : "An"} administrator can change this. It applies from the next run.`}
+              about={`Only ${agent.owner ? `its owner (${agent.owner}) or ` : ""}an administrator can change this. It applies from the next run.`}
             >
               {agent.can_manage ? <AgentForm key={name} agent={agent} /> : <Settings agent={agent} />}
             </Panel>

@@ -28,6 +28,8 @@ export const ToolPicker = ({ picked, onChange }: Props) => (
 
 function Choices({ picked, onChange }: Props & { picked: string[] }) {
   const [text, setText] = useState("");
+  // Those picked at the start come first. A tick moves nothing.
+  const [leading] = useState(picked);
   const toggle = (name: string) =>
     onChange(picked.includes(name) ? picked.filter((other) => other !== name) : [...picked, name]);
   return (
@@ -42,9 +44,8 @@ function Choices({ picked, onChange }: Props & { picked: string[] }) {
       <Loaded query={useRead("GET /tools", {}, { changedBy: ["tool"] })}>
         {({ tools }) => (
           <div className="grid max-h-64 gap-x-4 overflow-y-auto font-mono text-[12.5px] sm:grid-cols-2">
-            {[...new Set([...tools.map(({ name }) => name), ...picked])]
+            {[...new Set([...leading, ...tools.map(({ name }) => name)])]
               .filter((name) => name.includes(text.trim().toLowerCase().replaceAll(" ", "_")))
-              .sort()
               .map((name) => (
                 <Checkbox key={name} checked={picked.includes(name)} onChange={() => toggle(name)}>
                   {name}

@@ -1,7 +1,7 @@
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
 const cents = new Intl.NumberFormat("en", { style: "currency", currency: "USD" });
 
-export const tokens = (count: number) => `${compact.format(count)} tokens`;
+export const tokens = (count: number) => `${compact.format(count)}\u00a0tokens`;
 export const tokensOf = (spent: { input_tokens: number; output_tokens: number }) =>
   tokens(spent.input_tokens + spent.output_tokens);
 

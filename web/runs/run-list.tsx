@@ -27,7 +27,7 @@ export const RunFacts = ({ run }: { run: Run }) => (
       {run.agent} for {run.member}
     </span>
     <span>{inWords(run.trigger)}</span>
-    <span>{tokensOf(run)}</span>
+    {run.input_tokens > 0 && <span>{tokensOf(run)}</span>}
     {run.cost_usd > 0 && <span>{dollars(run.cost_usd)}</span>}
     <Time at={run.created_at} />
   </Facts>

@@ -20,7 +20,7 @@ const Step = ({ number, title, children }: PropsWithChildren<{ number: number; t
 
 /** Shown until an agent has called for the first time. */
 export function FirstSteps() {
-  const added = useRoster(WATCH_MS).data?.agents.filter(({ type }) => type !== "person") ?? [];
+  const added = useRoster(WATCH_MS).data?.agents.filter(({ type }) => type !== "person" && type !== "hosted") ?? [];
   return (
     <div className="mx-auto max-w-2xl md:pt-8">
       <h2 className="text-2xl font-semibold tracking-tight">Connect your first agent</h2>

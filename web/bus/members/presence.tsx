@@ -9,6 +9,8 @@ function usePresence(name: string) {
   const task = useTaskInHand(name);
   if (!member) return { word: "Revoked" };
   if (member.paused) return { word: "Paused", dot: "bg-red" };
+  // It needs no connection, and is there whenever the server is.
+  if (member.type === "hosted") return task ? { word: "Working", dot: "bg-amber" } : { word: "Ready", dot: "bg-green" };
   const lastSeen = member.online ? null : member.last_seen;
   if (member.status === "busy" || task) return { word: "Working", dot: "bg-amber", lastSeen };
   if (!member.online) return { word: lastSeen ? "Offline" : "Not connected yet", dot: "bg-edge", lastSeen };

@@ -26,7 +26,8 @@ const AllClear = () => (
 export default function NeedsYouPage() {
   const queue = useQueue();
   const agents = useAgents();
-  const isFirstVisit = useMe().is_admin && agents?.every(({ last_seen }) => last_seen === null);
+  const isFirstVisit =
+    useMe().is_admin && agents?.every(({ type, last_seen }) => type === "hosted" || last_seen === null);
   return (
     <Page title="Needs you">
       <JoinARoom />
