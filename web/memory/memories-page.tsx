@@ -17,7 +17,7 @@ export default function MemoriesPage() {
   return (
     <ItemsPage
       items={items}
-      about="Lasting facts and preferences, for whatever works with your personal key. Nobody else can read them, not even an administrator."
+      about="Lasting facts and preferences, for whatever works with your personal key. They are shown to nobody else, not even an administrator."
       actions={
         <NewItem kind={memory} action={(values) => write("POST /memories", memoryIn(values))}>
           <MemoryFields />
