@@ -38,7 +38,7 @@ test("activity comes newest first, without a reader's own bookkeeping", async ()
   await codex.call("set_status", { status: "busy" });
   await owner.call("mark_room_read", { room: "general" });
   const first = await owner.call("list_activity", { limit: 1 });
-  const second = await owner.call("get_activity", { limit: 1, before: first.cursor });
+  const second = await owner.call("list_activity", { limit: 1, before: first.cursor });
   expect([...first.events, ...second.events]).toMatchObject([
     { type: "member.status_set", actor: "codex" },
     { type: "room.posted", data: { room: "general" } },
@@ -70,4 +70,11 @@ test("activity names an item by its present title, for as long as the reader may
   expect(await latest(codex)).toMatchObject({ type: "todo.archived", title: "Pay the rent" });
   expect(await latest(claude)).toMatchObject({ type: "todo.updated" });
   expect(await latest(claude)).not.toHaveProperty("title");
+});
+
+test("a model can also ask for the feed as get_activity", async () => {
+  const { codex } = await startBus();
+  const { events } = await codex.call("get_activity");
+  expect(events).not.toEqual([]);
+  expect(events).toEqual((await codex.call("list_activity")).events);
 });
