@@ -7,6 +7,7 @@ import { correspondence } from "./correspondence.ts";
 import { files } from "./files.ts";
 import { grants } from "./grants.ts";
 import { home } from "./home.ts";
+import { itemCreation } from "./item-creation.ts";
 import { items } from "./items.ts";
 import type { Migration } from "./migration.ts";
 import { people } from "./people.ts";
@@ -38,4 +39,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   "022-canvases": canvases,
   "023-home": home,
   "024-shared-versions": sharedVersions,
+  "025-item-creation": itemCreation,
 };

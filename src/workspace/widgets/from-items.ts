@@ -27,8 +27,9 @@ async function matching(view: View, kind: Kind, { status, overdue, mine, days, q
   const isNarrowed = days !== undefined || overdue === true;
   let { query } = await matchingItems(view, [kind], { q, collection: within }, { isNarrowed });
   const { first, today } = await lastDays(view, days ?? 1);
+  // The literal conditions are those of the partial indexes on creation and on due dates.
   if (isNarrowed) query = query.where(sql<boolean>`kind = ${sql.lit(kind.name)} and archived_at is null`);
-  if (days) query = query.where("created_at", ">=", first.startsAt);
+  if (days) query = query.where(sql<boolean>`created_at > 0`).where("created_at", ">=", first.startsAt);
   if (overdue) query = query.where("due_date", "<", today);
   if (overdue || status === "open") query = query.where(sql<boolean>`facet != 'done'`);
   if (status && status !== "open") query = query.where("facet", "=", status);
