@@ -100,6 +100,8 @@ Total,,,,2.5,3
   expect(found.notes.join("\n")).toMatch(
     /Row 4 \("Total"\) was left out.*"price 2".*"size" is text, because row 3 holds "about 9".*"n\/a" \(row 2\)/s,
   );
+  const narrow = await preview("Generated,2026-01-01\n\ncountry,staff\nNO,1\nNA,2\n");
+  expect(narrow.rows).toMatchObject([{ country: "NO" }, { country: "NA", staff: 2 }]);
   expect((await preview("price\n1,5\n2,25\n")).rows).toMatchObject([{ price: 1.5 }, { price: 2.25 }]);
   expect((await preview("1,a\n2,b\nTotal,3\n", { header_row: 0, last_row: 3 })).row_count).toBe(3);
   expect((await preview("due,fee\n46095,$5\n", { types: { due: "date", fee: "number" } })).rows).toMatchObject([

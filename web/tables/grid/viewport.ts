@@ -1,7 +1,7 @@
 import { useLayoutEffect, useRef, useState } from "react";
 
 export const ROW_HEIGHT = 32;
-export const GUTTER = 64;
+export const GUTTER = 72;
 /** No browser lays out an element much taller. Beyond it, a pixel of scrolling stands for more than one. */
 const MAX_HEIGHT = 16_000_000;
 const SPARE_ROWS = 8;

@@ -33,7 +33,7 @@ export interface Planned extends Found {
 /** A type that every value fits, so that nothing is lost. `integer` is told from `number` once the spelling is known. */
 function typeOf(profile: Profile): ColumnType {
   if (!profile.first) return "text";
-  if (profile.flags.misses === 0) return "boolean";
+  if (profile.flags.misses === 0 && !profile.isAllNo) return "boolean";
   if (profile.numbers.best.misses === 0) return "number";
   if (profile.dates.best.misses === 0) return profile.hasTime ? "datetime" : "date";
   if (profile.json.misses === 0) return "json";

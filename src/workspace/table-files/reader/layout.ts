@@ -5,6 +5,7 @@ import { type Cell, invalid, type Line, plural, quoted, type Sheet, spanOf } fro
 
 const SAMPLED_LINES = 100;
 const MAX_LINES_ABOVE = 20;
+const MAX_DETAILS = 5;
 const MAX_LINES_BELOW = 3;
 const TOTAL = /^((grand |sub-?)?totals?|sum|summe|gesamt|totaal|totale|合計|合计):?$/i;
 
@@ -15,6 +16,7 @@ const isLabel = (cell: Cell) =>
     readMoment(cell, "day_first") ??
     readMoment(cell, "month_first")) === undefined;
 
+const isAllLabels = ({ cells }: Line) => cells.every(isLabel);
 const filledIn = ({ cells }: Line) => cells.filter((cell) => cell !== "");
 
 function findHeader(start: Line[]): Line | undefined {
@@ -29,12 +31,27 @@ function findHeader(start: Line[]): Line | undefined {
   const isComplete = ({ cells }: Line) => spanOf(cells) >= width && !cells.slice(indent + 1, width).includes("");
 
   const [first = start[0], ...later] = start.slice(0, MAX_LINES_ABOVE).filter((line) => !isCaption(line));
+  if (!first) return undefined;
+  const followsBlank = (line: Line) => start[start.indexOf(line) - 1]?.number !== line.number - 1;
+  const standsOverValues = (line: Line) => !start.slice(start.indexOf(line) + 1).every(isAllLabels);
+
+  if (isComplete(first)) {
+    // Details of the export can be as wide as a narrow table, but then an empty row sets them off.
+    const setOff = later
+      .slice(0, MAX_DETAILS)
+      .find((line) => followsBlank(line) && isComplete(line) && isAllLabels(line));
+    return setOff && (!isAllLabels(first) || (setOff === later[0] && standsOverValues(setOff))) ? setOff : first;
+  }
+  // Either `first` is a header with gaps, or it holds such details or the names of groups of columns.
   const complete = later.find(isComplete);
-  if (!first || isComplete(first) || !complete?.cells.every(isLabel)) return first;
-  // Either `first` is a header with gaps, or it holds details of the export or names of groups of columns.
-  const at = start.indexOf(complete);
-  const followsBlank = start[at - 1]?.number !== complete.number - 1;
-  return followsBlank || start.slice(at + 1).some(({ cells }) => !cells.every(isLabel)) ? complete : first;
+  return complete && isAllLabels(complete) && (followsBlank(complete) || standsOverValues(complete)) ? complete : first;
+}
+
+function doubtAbout(header: Line, [first, second]: Line[]): string | undefined {
+  if (header !== first) return "and what stands above it was left out. header_row names another";
+  if (!isAllLabels(header)) return "though it holds numbers or dates. header_row 0 keeps it as data";
+  const standsAlone = spanOf(header.cells) === 1 && second && second.number > header.number + 1;
+  return standsAlone ? "though it may be a title. header_row names another" : undefined;
 }
 
 /** Whether the last row sums up the others, or is a remark set off below them. */
@@ -64,16 +81,8 @@ export async function layOut(sheet: Sheet, { header_row, last_row }: ReadOptions
 
   /** What is left out, and why. Complete once `rows` has been read to its end. */
   const notes = new Set<string>();
-  if (header !== start[0] && header_row === undefined) {
-    notes.add(
-      `Row ${header.number} was taken as the header, and what stands above it was left out. header_row names another.`,
-    );
-  }
-  if (header_row === undefined && !header.cells.every(isLabel)) {
-    notes.add(
-      `Row ${header.number} was taken as the header, though it holds numbers or dates. header_row 0 keeps it as data.`,
-    );
-  }
+  const doubt = header_row === undefined && doubtAbout(header, start);
+  if (doubt) notes.add(`Row ${header.number} was taken as the header, ${doubt}.`);
 
   async function* rows(): AsyncGenerator<Line[]> {
     let [held, repeats]: [Line[], number] = [[], 0];

@@ -69,6 +69,8 @@ export class Profile {
   longest = 0;
   hasLineBreak = false;
   hasTime = false;
+  /** A column of nothing but NO is more likely Norway than false. */
+  isAllNo = true;
   hasFraction = { point: false, comma: false };
   placeholders = 0;
   firstPlaceholder: Sighting | undefined;
@@ -103,6 +105,7 @@ export class Profile {
       }
     }
     this.first ??= { row, cell };
+    this.isAllNo &&= cell === "NO";
     this.flags.try(cell, row);
     this.json.try(cell, row);
     this.numbers.try(cell, row);
