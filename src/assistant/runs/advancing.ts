@@ -80,7 +80,8 @@ async function settle(attempt: Attempt, error: unknown) {
 /** Saves the draft now and then, and cuts the attempt off when the run ends or the server stops. */
 async function watch(attempt: Attempt, subscription: Subscription) {
   let saved = "";
-  while ((await subscription.next(CHECKPOINT_MS)) === "timeout") {
+  // On the same beat for every run, so that their drafts share one commit.
+  while ((await subscription.next(CHECKPOINT_MS - (Date.now() % CHECKPOINT_MS))) === "timeout") {
     if (attempt.draft === saved) continue;
     saved = attempt.draft;
     await attempt

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Id, SECOND } from "#kernel";
 import { operation } from "#runtime";
+import { prepared } from "#storage";
 import { requireRun } from "./access.ts";
 import type { Attempt } from "./attempt.ts";
 import { runTopic } from "./lifecycle.ts";
@@ -9,12 +10,22 @@ import { presentRun, Run } from "./schema.ts";
 import type { RunRow } from "./store.ts";
 
 /** Text is gathered for this long, so a reader costs a few calls a second however fast the model writes. */
-const GATHER_MS = 150;
+const GATHER_MS = 200;
 /** For text that another server is writing, which reaches the database without an event. */
 const REREAD_MS = SECOND;
 
 /** The web app gives up on any call after 30 s. */
 const LONGEST_WAIT_MS = 20 * SECOND;
+
+const nextCall = prepared((db, p: { id: string }) =>
+  db
+    .selectFrom("run_steps")
+    .select("name")
+    .where("run_id", "=", p.id)
+    .where("state", "in", ["pending", "started", "waiting"])
+    .orderBy("number")
+    .limit(1),
+);
 
 const cursorOf = ({ status, steps, text }: RunRow) => `${status}.${steps}.${text.length}`;
 
@@ -52,13 +63,7 @@ export const followRun = (attempts: ReadonlyMap<string, Attempt>) =>
         }
         return withDraft(stored);
       });
-      const call = await db
-        .selectFrom("run_steps")
-        .select("name")
-        .where("run_id", "=", id)
-        .where("state", "in", ["pending", "started", "waiting"])
-        .orderBy("number")
-        .executeTakeFirst();
+      const [call] = run.steps === 0 ? [] : await nextCall(db, { id });
       return { run: presentRun(run), tool: call?.name ?? null, cursor: cursorOf(run) };
     },
   });

@@ -1,4 +1,5 @@
 // All that uses the AI SDK at run time. It is loaded when a model is first called.
+import { setTimeout as sleep } from "node:timers/promises";
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import { embedMany, generateText } from "ai";
 import { MINUTE } from "#kernel";
@@ -7,6 +8,8 @@ import type { Profile } from "./profiles.ts";
 
 const MAX_ANSWER_BYTES = 64 << 20;
 const MAX_ANSWER_MS = 10 * MINUTE;
+/** A stream trickles in a token at a time. Read in gulps, it costs much less of the thread that every call shares. */
+const TRICKLE = { bytes: 4096, pauseMs: 100 };
 
 /** The guarded fetch in the shape of the standard one. The answer streams. */
 const through =
@@ -15,6 +18,15 @@ const through =
     new Promise((answer, fail) => {
       const { readable, writable } = new TransformStream<Uint8Array, Uint8Array>();
       const writer = writable.getWriter();
+      let isEventStream = false;
+      function begin(head: ResponseInit & { headers: Headers }) {
+        isEventStream = head.headers.get("content-type")?.startsWith("text/event-stream") ?? false;
+        answer(new Response(readable, head));
+      }
+      async function write(chunk: Buffer) {
+        await writer.write(chunk);
+        if (isEventStream && chunk.length < TRICKLE.bytes && !chunk.includes("[DONE]")) await sleep(TRICKLE.pauseMs);
+      }
       guarded(String(url), {
         method: "POST",
         headers: Object.fromEntries(new Headers(headers)),
@@ -23,7 +35,7 @@ const through =
         timeoutMs: MAX_ANSWER_MS,
         maxBytes: MAX_ANSWER_BYTES,
         allowLoopback: true,
-        stream: { begin: (head) => answer(new Response(readable, head)), write: (chunk) => writer.write(chunk) },
+        stream: { begin, write },
       })
         .then(() => writer.close())
         .catch((error) => {
