@@ -54,6 +54,7 @@ const buildServer = () =>
       "agent-bus": "src/cli/main.ts",
       vercel: "src/vercel.ts",
       "render-worker": "src/surfaces/shares/render-worker.ts",
+      "page-worker": "src/assistant/http-tools/page-worker.ts",
       "pdf-worker": "src/workspace/documents/pdf-worker.ts",
       "table-worker": "src/workspace/table-files/reader/worker.ts",
     },

@@ -1,11 +1,16 @@
 import type { z } from "zod";
 import { hostedAgents } from "#assistant/agents";
 import { answering, hostedWaker } from "#assistant/answering";
+import { guardrails } from "#assistant/guardrails";
+import { httpTools } from "#assistant/http-tools";
+import { mcpServers } from "#assistant/mcp-servers";
 import { prompts } from "#assistant/prompts";
 import { runs } from "#assistant/runs";
 import { skills } from "#assistant/skills";
 import { toolPolicies } from "#assistant/tools";
 import { usage } from "#assistant/usage";
+import { vault } from "#assistant/vault";
+import { webSearch } from "#assistant/web-search";
 import { activity } from "#bus/activity";
 import { board } from "#bus/board";
 import { briefing } from "#bus/briefing";
@@ -108,6 +113,11 @@ const createFeatures = (finder = search(...KINDS.map(searchSourceOf), passageSou
     hostedAgents,
     prompts,
     toolPolicies,
+    vault,
+    httpTools,
+    webSearch,
+    mcpServers(),
+    guardrails,
     runs(),
     answering,
     usage,

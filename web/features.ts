@@ -22,6 +22,7 @@ import { cardBoards } from "./card-boards/index.ts";
 import { collections } from "./collections/index.ts";
 import type { Feature } from "./feature.ts";
 import { files } from "./files/index.ts";
+import { guardrails } from "./guardrails/index.ts";
 import { home } from "./home/index.ts";
 import { hostedAgents } from "./hosted-agents/index.ts";
 import { links } from "./links/index.ts";
@@ -37,6 +38,7 @@ import { terms } from "./terms/index.ts";
 import { todos } from "./todos/index.ts";
 import { tools } from "./tools/index.ts";
 import { usage } from "./usage/index.ts";
+import { vault } from "./vault/index.ts";
 import { whiteboards } from "./whiteboards/index.ts";
 import { widgets } from "./widgets/index.ts";
 
@@ -74,6 +76,8 @@ const features: Feature[] = [
   skills,
   prompts,
   tools,
+  vault,
+  guardrails,
   runs,
   usage,
   apiGuide,

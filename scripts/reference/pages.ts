@@ -17,13 +17,15 @@ function typeOf(schema: JsonSchema): string {
   return schema.type === "array" ? `list of ${typeOf(schema.items as JsonSchema)}` : String(schema.type ?? "any");
 }
 
-function describeOperation({ name, summary, http, who, effect, unlisted, aliases, input }: Operation): string[] {
+function describeOperation(operation: Operation): string[] {
+  const { name, summary, http, who, onRequest, effect, unlisted, aliases, input } = operation;
   const { properties = {}, required = [] } = publishedSchema(input);
   const facts = [
     code(http.replace(/\{.*?\}/g, "")),
     effect,
     { member: "any member", person: "a signed-in person", admin: "an administrator" }[who],
-    ...(unlisted || who !== "member" ? ["not offered to models"] : []),
+    ...(onRequest ? ["their key asks first"] : []),
+    ...(unlisted || (who !== "member" && !onRequest) ? ["not offered to models"] : []),
     ...(aliases ? [`also ${aliases.map(code).join(", ")}`] : []),
   ];
   const rows = Object.entries(properties as Record<string, JsonSchema>).map(([field, schema]) => [

@@ -29,6 +29,8 @@ export interface Actor {
 export interface Credential {
   actor: Actor;
   delegates: readonly Actor[];
+  /** The hosted agent whose run makes the call. What the call spends on a model counts against its budget. */
+  hostedAgent?: string;
 }
 
 export const DIRECT_CAUSE = { depth: 0, untrusted: false } as const;

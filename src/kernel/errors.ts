@@ -1,3 +1,5 @@
+import { defuse, fence, UNTRUSTED_NOTICE } from "./untrusted.ts";
+
 export const HTTP_STATUS = {
   invalid: 400,
   unauthorized: 401,
@@ -15,19 +17,31 @@ export const HTTP_STATUS = {
 
 export type ErrorCode = keyof typeof HTTP_STATUS;
 
+type Options = ErrorOptions & { retryAfterSeconds?: number; quoted?: string };
+
 /** A failure that the caller is told about. Its message says what to do next. */
 export class BusError extends Error {
   readonly code: ErrorCode;
   readonly retryAfterSeconds: number | undefined;
+  /** What an outside service said, which is kept apart from our own words. */
+  readonly quoted: string | undefined;
 
-  constructor(code: ErrorCode, detail: string, options: ErrorOptions & { retryAfterSeconds?: number } = {}) {
+  constructor(code: ErrorCode, detail: string, options: Options = {}) {
     super(detail, options);
     this.code = code;
     this.retryAfterSeconds = options.retryAfterSeconds;
+    this.quoted = options.quoted;
   }
 
   toJSON() {
-    return { error: this.code, detail: this.message };
+    const { code, message, quoted } = this;
+    return { error: code, detail: message, ...(quoted && { quoted, untrusted: true, notice: UNTRUSTED_NOTICE }) };
+  }
+
+  /** As a model reads it. */
+  toText(): string {
+    const ours = defuse(`${this.code}: ${this.message}`);
+    return this.quoted ? `${ours}\n${fence(this.quoted)}` : ours;
   }
 }
 

@@ -37,6 +37,12 @@ export interface OperationSpec {
   frequent?: boolean;
   /** Its input or result holds a secret, so what is kept for `idempotency_key` is sealed. */
   sensitive?: boolean;
+  /** For `admin`: an administrator's key, or a run for one, may ask for it, and the call then waits in Needs you. */
+  onRequest?: boolean;
+  /** Its tool policy until an administrator sets one. Defaults to `on`. */
+  defaultPolicy?: "on" | "ask" | "off";
+  /** Where a tool that is not built in comes from. */
+  origin?: "http" | "mcp" | "web";
 }
 
 export function refusal(operation: OperationSpec, actor: Actor): BusError | undefined {
@@ -44,7 +50,7 @@ export function refusal(operation: OperationSpec, actor: Actor): BusError | unde
   if (who === "person" && !actor.isPerson) {
     return forbidden(`Only a person signed in to the web app can use ${name}. Ask them, and wait for their decision.`);
   }
-  if (who === "admin" && !actor.isAdmin) {
+  if (who === "admin" && !actor.isAdmin && !(operation.onRequest && actor.isHuman && !actor.isPerson)) {
     return forbidden(`Only an administrator can use ${name}, from the web app or the command line.`);
   }
   if (!actor.toolsets.includes(toolset)) {

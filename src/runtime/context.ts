@@ -55,7 +55,7 @@ export interface Session extends View {
   services: Services;
   credential: Credential;
   /** For a call that makes calls. Each of them passes every gate again. */
-  dispatcher: Pick<Dispatcher, "find" | "listedFor" | "call">;
+  dispatcher: Pick<Dispatcher, "find" | "listedFor" | "unknownTool" | "call">;
   /** How the call came: `mcp`, `rest`, `browser`, `cli`. It may shape a result, but never grants a right. */
   surface: string;
   /** Aborts when the caller hangs up. Made on demand, because most calls never need it. */

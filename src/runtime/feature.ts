@@ -13,6 +13,8 @@ export interface Call {
 /** All that a feature folder gives the server. `app.ts` lists them. */
 export interface Feature {
   operations?: readonly Operation[];
+  /** Tools that exist as data, all in the `assistant` toolset. They are read afresh, so every server has the same. */
+  addedTools?(services: Services): Promise<readonly Operation[]>;
   jobs?: readonly Job[];
   reactions?: readonly Reaction[];
   /** Runs before every call on every surface, and refuses one by throwing. */

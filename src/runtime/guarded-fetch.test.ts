@@ -111,14 +111,15 @@ test("a redirect is returned as it is, unless the caller asks to follow it with 
   }
 });
 
-test("a followed redirect gets none of the request's headers", async () => {
+test("a followed redirect gets no header that could hold a credential", async () => {
   const { fetch, sent } = guard({ answer: redirectTo("/moved") });
+  const headers = { authorization: "Bearer secret", "x-api-key": "secret", accept: "text/html" };
 
-  await fetch("https://example.com/start", { redirects: 1, headers: { authorization: "Bearer secret" } });
+  await fetch("https://example.com/start", { redirects: 1, headers });
 
   expect(sent.map(({ url, headers }) => [url, headers])).toEqual([
-    ["https://example.com/start", { authorization: "Bearer secret" }],
-    ["https://example.com/moved", {}],
+    ["https://example.com/start", headers],
+    ["https://example.com/moved", { accept: "text/html" }],
   ]);
 });
 

@@ -5,7 +5,7 @@ import { SECOND, type Settings } from "#kernel";
 import { checkAddresses, checkUrl, hostOf, Unreachable } from "./url-guard.ts";
 
 export interface GuardedRequest {
-  method?: "GET" | "POST" | "PUT" | "DELETE";
+  method?: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
   headers?: Record<string, string>;
   body?: string | Uint8Array;
   /** For the whole exchange. Default 10 s. */
@@ -14,7 +14,7 @@ export interface GuardedRequest {
   maxBytes?: number;
   /** Cut a longer body off instead of failing, for a caller that cares only for the status. */
   truncate?: boolean;
-  /** How many to follow, each through the same checks and without the request's headers. GET only. Default 0. */
+  /** How many to follow, each through the same checks and with no header but `accept` and `user-agent`. GET only. Default 0. */
   redirects?: number;
   /** For a URL that an administrator set. Other private addresses still need OUTBOUND_ALLOW_HOSTS. */
   allowLoopback?: boolean;
@@ -72,7 +72,7 @@ export function createGuardedFetch(settings: Settings, replaced: Partial<Network
     request.signal?.addEventListener("abort", giveUp);
     try {
       if (request.signal?.aborted) throw new Unreachable(request.signal.reason);
-      // Whoever answers chooses where a redirect leads, so it gets neither the headers nor the leave for loopback.
+      // Whoever answers chooses where a redirect leads, so it gets neither credentials nor the leave for loopback.
       let { headers = {}, allowLoopback = false } = request;
       for (let next = target, hop = 0; ; hop++) {
         const url = checkUrl(settings, next, allowLoopback);
@@ -81,7 +81,12 @@ export function createGuardedFetch(settings: Settings, replaced: Partial<Network
         const response = await network.send(url, addresses, { ...request, method, headers, maxBytes, signal });
         const location = REDIRECTS.has(response.status) && response.headers.get("location");
         if (!location || method !== "GET" || hop === redirects) return response;
-        [next, headers, allowLoopback] = [URL.parse(location, url.href) ?? location, {}, false];
+        const harmless = Object.entries(headers).filter(([name]) => name === "accept" || name === "user-agent");
+        [next, headers, allowLoopback] = [
+          URL.parse(location, url.href) ?? location,
+          Object.fromEntries(harmless),
+          false,
+        ];
       }
     } finally {
       clearTimeout(timer);

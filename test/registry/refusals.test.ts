@@ -45,7 +45,9 @@ test("a key is no cookie, and a cookie is no key", async () => {
 test("what is for people and administrators refuses an agent's key, and the owner's own", async () => {
   const bus = await startBus();
   const ownersKey = bus.withToken((await bus.admin("create_key", { agent: "owner" })).token);
-  await expectRefused(bus, [...onBoth(bus.codex), ...onBoth(ownersKey)], ({ who }) => who !== "member", "forbidden");
+  await expectRefused(bus, onBoth(bus.codex), ({ who }) => who !== "member", "forbidden");
+  // With `onRequest` the owner's key may ask, and a person decides: see the tests of tool policies.
+  await expectRefused(bus, onBoth(ownersKey), ({ who, onRequest }) => who !== "member" && !onRequest, "forbidden");
 });
 
 test("what is for people refuses the command line", async () => {

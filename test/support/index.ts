@@ -4,6 +4,7 @@ export * from "./client.ts";
 export * from "./files.ts";
 export * from "./locations.ts";
 export * from "./machine.ts";
+export * from "./mcp-server.ts";
 export * from "./model.ts";
 export * from "./needs.ts";
 export * from "./oauth.ts";

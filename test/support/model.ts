@@ -42,12 +42,15 @@ function streamTo(response, model) {
  * - a function from the request to a turn.
  *
  * After the script, it takes `model.otherwise`. `model.requests` are the parsed bodies.
+ * A guardrails' call is kept apart, in `model.screenings`, and takes the turn `model.verdict`: by default, a pass.
  */
 export async function scriptedModel(...script) {
   const held = [];
   const model = {
     requests: [],
     otherwise: "Done.",
+    screenings: [],
+    verdict: violates(),
     script: (...turns) => script.push(...turns),
     held: () => until(() => held.shift()),
     /** What the tools had returned by the latest request. */
@@ -61,8 +64,9 @@ export async function scriptedModel(...script) {
   };
   const { url } = await standIn(async ({ body, headers }, response) => {
     const request = { ...JSON.parse(body), headers };
-    model.requests.push(request);
-    const next = script.shift() ?? model.otherwise;
+    const isScreening = String(request.messages?.[0].content).startsWith("You screen a text");
+    (isScreening ? model.screenings : model.requests).push(request);
+    const next = isScreening ? model.verdict : (script.shift() ?? model.otherwise);
     const given = typeof next === "function" ? await next(request) : next;
     const turn = typeof given === "string" ? { text: given } : given;
     if (turn.status) {
@@ -79,6 +83,16 @@ export async function scriptedModel(...script) {
     settings: { LLM_BASE_URL: `${url}/v1`, LLM_API_KEY: "sk-scripted", LLM_MODEL: "scripted" },
   });
 }
+
+/** A turn that finds these guardrails violated, and all others kept. */
+export const violates =
+  (...names) =>
+  ({ messages }) => {
+    const checks = [...messages[0].content.matchAll(/^Check "(.+?)"/gm)].map(([, name]) => name);
+    return JSON.stringify({
+      verdicts: checks.map((name) => ({ name, violated: names.includes(name), reason: "So the model found" })),
+    });
+  };
 
 /** A turn that calls one tool. */
 export const calls = (name, input) => ({ calls: [[name, input]] });

@@ -48,10 +48,17 @@ export function useList<R extends Read, Row>(route: R, input: Input<R>, { rows, 
   });
 }
 
+/** For a call that waits for a model or an outside service, which the server gives up on sooner. */
+export const SLOW_CALL_MS = 90_000;
+
 /** Resolves once the page shows the outcome. A refusal refreshes it too: often the page was behind. */
-export async function write<R extends Exclude<Route, Read>>(route: R, input: Input<R>): Promise<Output<R>> {
+export async function write<R extends Exclude<Route, Read>>(
+  route: R,
+  input: Input<R>,
+  timeoutMs?: number,
+): Promise<Output<R>> {
   try {
-    const output = await call(route, input);
+    const output = await call(route, input, undefined, timeoutMs);
     await refreshAll();
     return output;
   } catch (error) {

@@ -25,6 +25,8 @@ export const PURPOSES: Record<string, string> = {
   "/skills": "Instructions that hosted agents can use.",
   "/prompts": "What every hosted agent is always told.",
   "/tools": "What hosted agents may call, and what they must ask for first.",
+  "/secrets": "Keys that tools can use, and no model needs to see.",
+  "/guardrails": "Checks that a request must pass before a hosted agent reads it.",
   "/runs": "What hosted agents did, step by step.",
   "/usage": "The tokens and money that models have used.",
   "/api-guide": "Routes and examples for your own scripts.",

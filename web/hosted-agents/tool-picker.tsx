@@ -26,6 +26,10 @@ export const ToolPicker = ({ picked, onChange }: Props) => (
   </div>
 );
 
+/** `label__*` takes in all of an MCP server's tools, those that it adds later too. */
+const entriesFor = ({ name, kind }: { name: string; kind: string }) =>
+  kind === "mcp" ? [`${name.split("__")[0]}__*`, name] : [name];
+
 function Choices({ picked, onChange }: Props & { picked: string[] }) {
   const [text, setText] = useState("");
   // Those picked at the start come first. A tick moves nothing.
@@ -41,10 +45,10 @@ function Choices({ picked, onChange }: Props & { picked: string[] }) {
         value={text}
         onChange={({ target }) => setText(target.value)}
       />
-      <Loaded query={useRead("GET /tools", {}, { changedBy: ["tool"] })}>
+      <Loaded query={useRead("GET /tools", {}, { changedBy: ["tool", "mcp_server"] })}>
         {({ tools }) => (
           <div className="grid max-h-64 gap-x-4 overflow-y-auto font-mono text-[12.5px] sm:grid-cols-2">
-            {[...new Set([...leading, ...tools.map(({ name }) => name)])]
+            {[...new Set([...leading, ...tools.flatMap(entriesFor)])]
               .filter((name) => name.includes(text.trim().toLowerCase().replaceAll(" ", "_")))
               .map((name) => (
                 <Checkbox key={name} checked={picked.includes(name)} onChange={() => toggle(name)}>

@@ -11,6 +11,7 @@ import { Form, type Values } from "../ui/form.tsx";
 import { List, Row } from "../ui/list.tsx";
 import { Page } from "../ui/page.tsx";
 import { Loaded } from "../ui/states.tsx";
+import { nameFor } from "../ui/words.ts";
 
 type Prompt = Output<"GET /prompts">["prompts"][number];
 
@@ -67,15 +68,6 @@ function PromptRow({ prompt, mayEdit }: { prompt: Prompt; mayEdit: boolean }) {
     </Row>
   );
 }
-
-/** A name that no other prompt has, since saving under one replaces it. */
-const nameFor = (title: string) =>
-  `${
-    title
-      .toLowerCase()
-      .match(/[a-z]+/)?.[0]
-      .slice(0, 40) ?? "prompt"
-  }-${Date.now().toString(36)}`;
 
 function PromptForm({ prompt, close }: { prompt?: Prompt; close(): void }) {
   const save = ({ text, ticked }: Values) =>

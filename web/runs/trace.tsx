@@ -1,4 +1,4 @@
-import { ChevronRight, RotateCw, Sparkles, Wrench } from "lucide-react";
+import { ChevronRight, RotateCw, ShieldCheck, Sparkles, Wrench } from "lucide-react";
 import type { Output } from "../api/client.ts";
 import { Badge, type Tone } from "../ui/badge.tsx";
 import { CodeBlock } from "../ui/code-block.tsx";
@@ -7,7 +7,7 @@ import { dollars, duration, tokensOf } from "./figures.ts";
 
 type Step = Output<"GET /runs/:id">["trace"][number];
 
-const ICONS = { model: Sparkles, tool: Wrench, retry: RotateCw };
+const ICONS = { model: Sparkles, tool: Wrench, retry: RotateCw, guardrails: ShieldCheck };
 const STATES: Partial<Record<Step["state"], [Tone, string]>> = {
   pending: ["plain", "Next"],
   started: ["warn", "Calling"],

@@ -7,6 +7,11 @@ export const tools: Feature = {
   navigation: [{ label: "Tools", to: "/tools", icon: Wrench, inWorkspace: true }],
   reviews: { tool_call: { label: "Tool call", icon: Wrench, Body: lazy(() => import("./held-call.tsx")) } },
   activity: {
+    "tool.saved": ({ subject }) => ({ says: `saved the tool ${subject}`, to: "/tools" }),
+    "tool.deleted": ({ subject }) => ({ says: `deleted the tool ${subject}`, to: "/tools" }),
+    "mcp_server.saved": ({ subject }) => ({ says: `saved the MCP server ${subject}`, to: "/tools" }),
+    "mcp_server.deleted": ({ subject }) => ({ says: `removed the MCP server ${subject}`, to: "/tools" }),
+    "mcp_server.listed": null,
     "tool.policy_set": ({ subject, data: { policy } }) => ({
       says: policy === "ask" ? `set ${subject} to ask first` : `switched ${subject} ${policy}`,
       to: "/tools",

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { covers } from "#assistant/tools";
 import { Description, enrolAgent, findMember, revoke, updateMember } from "#bus/members";
 import { type Actor, conflict, forbidden, isoTime, Name, NewName, preview, unknownName } from "#kernel";
 import { type Change, EVERYONE, operation, type Session, type View } from "#runtime";
@@ -74,18 +75,18 @@ async function requireManaged({ db, actor }: View, name: string) {
   throw forbidden(`Only ${agent.owner ? `its owner (${agent.owner}) or ` : ""}an administrator can change ${name}.`);
 }
 
-/** Each tool's own name, where an alias was given. */
-function toolNames({ dispatcher, actor }: Session, { tools }: { tools?: string[] | undefined }) {
-  const nameOf = (given: string) => {
-    const found = dispatcher.find(given);
-    if (found) return found.name;
-    throw unknownName(
-      "tool",
-      given,
-      dispatcher.listedFor(actor).map(({ name }) => name),
-    );
-  };
-  return tools && [...new Set(tools.map(nameOf))];
+/** Each tool's own name, where an alias was given. `label__*` stands for all that an MCP server has, now or later. */
+async function toolNames({ dispatcher, actor }: Session, { tools }: { tools?: string[] | undefined }) {
+  if (!tools) return undefined;
+  const listed = (await dispatcher.listedFor(actor)).map(({ name }) => name);
+  const names = new Set<string>();
+  for (const given of tools) {
+    const isListed = listed.some((name) => covers(given, name));
+    const name = isListed ? given : (await dispatcher.find(given))?.name;
+    if (!name) throw unknownName("tool", given, listed);
+    names.add(name);
+  }
+  return [...names];
 }
 
 async function collectionIds(change: Change, refs: string[]) {

@@ -7,9 +7,13 @@ import { CHARS_PER_TOKEN, charsOf, type ModelMessage, type ModelTool } from "./m
 import { type Received, receive } from "./streaming.ts";
 
 interface Request {
+  /** Default: the orchestrator. */
+  role?: "orchestrator" | "utility";
   account: Account;
   messages: ModelMessage[];
   tools?: ModelTool[];
+  /** In place of `tools`: ones that the provider runs itself, such as its web search. */
+  providerTools?: { type: string }[];
   /** The tools are still described, since earlier messages call them, but none may be used. */
   mustAnswer?: boolean;
   signal?: AbortSignal | undefined;
@@ -19,21 +23,22 @@ interface Request {
   onSpent?(spending: Spending): void;
 }
 
-export type Completion = Pick<Received, "text" | "reasoning" | "calls"> &
+export type Completion = Pick<Received, "text" | "reasoning" | "calls" | "sources"> &
   Spending & { model: string; isCutOff: boolean };
 
 /** One try at one model call. Every call goes through here, so each is held to the budgets and counted. */
 export async function complete(services: Services, request: Request): Promise<Completion> {
-  const { account, messages, tools = [], signal } = request;
-  const profile = await requireProfile(services, "orchestrator");
+  const { role = "orchestrator", account, messages, tools = [], providerTools, signal } = request;
+  const profile = await requireProfile(services, role);
   await checkBudgets(services, account.agent);
 
-  const received: Received = { text: "", reasoning: "", calls: [] };
+  const received: Received = { text: "", reasoning: "", calls: [], sources: [] };
   const toolChoice = request.mustAnswer ? ({ type: "none" } as const) : undefined;
+  const provided = providerTools && { providerOptions: { llm: { providerTools } }, includeRawChunks: true };
   const endpoint = await languageModel(services, profile);
   const broken = await receive(
     endpoint,
-    { prompt: messages, tools, toolChoice, abortSignal: signal },
+    { prompt: messages, tools, toolChoice, abortSignal: signal, ...provided },
     received,
     request.onText,
   ).then(
@@ -41,7 +46,7 @@ export async function complete(services: Services, request: Request): Promise<Co
     (cause) => classify(profile, cause),
   );
 
-  const { text, reasoning, calls, finish, usage } = received;
+  const { text, reasoning, calls, sources, finish, usage } = received;
   const model = preview(wellFormed(received.model || profile.model), 200);
   const spending = spendingOf(request, received);
   if (usage || text || reasoning) {
@@ -56,7 +61,7 @@ export async function complete(services: Services, request: Request): Promise<Co
     throw new ModelFailure("permanent", "The model's provider withheld the answer under its content rules.");
   if (text.trim() === "" && calls.length === 0)
     throw new ModelFailure("transient", "The model gave an empty answer. Try again.");
-  return { text: wellFormed(text), reasoning, calls, model, isCutOff: finish === "length", ...spending };
+  return { text: wellFormed(text), reasoning, calls, sources, model, isCutOff: finish === "length", ...spending };
 }
 
 /** Tokens that the provider did not count are estimated, or a stream that breaks off would escape every budget. */

@@ -1,8 +1,23 @@
-import { MINUTE } from "#kernel";
+import { z } from "zod";
+import { HttpUrl, MINUTE, preview, wellFormed } from "#kernel";
 import type { Model, ModelRequest } from "./messages.ts";
 
 /** A model on a small machine can take minutes to read a long prompt. */
 const SILENCE_MS = 5 * MINUTE;
+
+const MAX_SOURCES = 20;
+
+/** The SDK reads no citations, so they are taken from the chunks as they came. */
+const Annotated = z.object({ choices: z.array(z.object({ delta: z.object({ annotations: z.array(z.unknown()) }) })) });
+const Citation = z.object({ url_citation: z.object({ url: HttpUrl, title: z.string().catch("") }) });
+
+function addSources({ sources }: Received, chunk: unknown) {
+  for (const annotation of Annotated.safeParse(chunk).data?.choices[0]?.delta.annotations ?? []) {
+    const cited = Citation.safeParse(annotation).data?.url_citation;
+    if (cited && sources.length < MAX_SOURCES && !sources.some(({ url }) => url === cited.url))
+      sources.push({ url: cited.url, title: preview(wellFormed(cited.title)) });
+  }
+}
 
 export interface ToolCall {
   id: string;
@@ -18,6 +33,8 @@ export interface Received {
   text: string;
   reasoning: string;
   calls: ToolCall[];
+  /** The pages that a web search cited. */
+  sources: { url: string; title: string }[];
   /** The model that answered, which a router chooses. */
   model?: string | undefined;
   finish?: string;
@@ -55,6 +72,9 @@ export async function receive(
           received.calls.push({ id: part.toolCallId, name: part.toolName, arguments: part.input, signature });
           break;
         }
+        case "raw":
+          addSources(received, part.rawValue);
+          break;
         case "response-metadata":
           received.model = part.modelId;
           break;

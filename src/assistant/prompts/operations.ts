@@ -25,7 +25,6 @@ export const listPrompts = operation({
   who: "member",
   effect: "read",
   toolset: "assistant",
-  unlisted: true,
   input: z.object({}),
   output: z.object({ prompts: z.array(Prompt) }),
   run: async ({ db }) => ({ prompts: await allPrompts(db) }),
@@ -36,6 +35,7 @@ export const savePrompt = operation({
   summary: "Add an always-on prompt, change one, or switch one on or off. What you leave out stays as it is.",
   http: "PUT /prompts/:name",
   who: "admin",
+  onRequest: true,
   effect: "write",
   toolset: "assistant",
   input: z.object({
@@ -75,6 +75,7 @@ export const deletePrompt = operation({
   summary: "Delete an always-on prompt. A built-in one returns to how it came.",
   http: "DELETE /prompts/:name",
   who: "admin",
+  onRequest: true,
   effect: "write",
   toolset: "assistant",
   input: z.object({ name: Name }),

@@ -5,6 +5,7 @@ import { Attempt, Superseded } from "./attempt.ts";
 import { callTool } from "./calling.ts";
 import { RunFailure } from "./context.ts";
 import { ADVANCE_RUN, endRun, runTopic } from "./lifecycle.ts";
+import { screen } from "./screening.ts";
 import { loadSteps } from "./steps.ts";
 import { findRun, updateRun } from "./store.ts";
 import { think } from "./thinking.ts";
@@ -65,7 +66,9 @@ async function takeSteps(attempt: Attempt) {
   for (let goesOn = true; goesOn; ) {
     const context = await attempt.context();
     const call = attempt.steps.find(({ state }) => state === "pending" || state === "started" || state === "waiting");
-    goesOn = await (call ? callTool(attempt, context, call) : think(attempt, context));
+    goesOn = call
+      ? await callTool(attempt, context, call)
+      : (await screen(attempt, context)) && (await think(attempt, context));
   }
 }
 

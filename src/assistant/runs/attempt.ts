@@ -1,5 +1,6 @@
 import type { ModelMessage } from "#assistant/completions";
 import type { Spending } from "#assistant/usage";
+import type { Revealed } from "#assistant/vault";
 import { SERVER, wellFormed } from "#kernel";
 import type { Change, JobRun, Services } from "#runtime";
 import { authorityOf } from "./authority.ts";
@@ -31,8 +32,13 @@ export class Attempt {
     this.steps = steps;
   }
 
+  get revealed(): Revealed[] {
+    return this.steps.flatMap((step) => step.revealed ?? []);
+  }
+
+  /** Nothing streams once the model knows a secret, since half of one cannot be recognised. */
   get shownDraft(): string {
-    return wellFormed(this.draft);
+    return this.revealed.length > 0 ? "" : wellFormed(this.draft);
   }
 
   async context(): Promise<RunContext> {
@@ -70,7 +76,7 @@ export class Attempt {
     for (const step of steps) this.steps[step.number] = step;
     const total = (field: keyof Spending) => this.steps.reduce((sum, step) => sum + (step[field] ?? 0), 0);
     await this.write(async (change) => {
-      for (const step of steps) await saveStep(change, this.run.id, step);
+      for (const step of steps) await saveStep(change, this.run.id, step, this.revealed);
       this.run = await updateRun(change.db, this.run.id, {
         steps: this.steps.length,
         input_tokens: total("input_tokens"),

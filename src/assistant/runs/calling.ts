@@ -1,6 +1,7 @@
-import { AwaitingReview, SPEAKING } from "#assistant/tools";
+import { AwaitingReview, LOAD_TOOLS, SPEAKING, WEB_SEARCH } from "#assistant/tools";
+import { GET_SECRET } from "#assistant/vault";
 import { requireRoom } from "#bus/conversations";
-import { asBusError, canonicalName, defuse, invalid, renderResult, unknownName } from "#kernel";
+import { asBusError, canonicalName, invalid, renderResult, unknownName } from "#kernel";
 import { isRecord, type Operation, type Result } from "#runtime";
 import type { Attempt } from "./attempt.ts";
 import { actorIn } from "./authority.ts";
@@ -8,7 +9,6 @@ import { type RunContext, RunFailure } from "./context.ts";
 import { announce } from "./lifecycle.ts";
 import type { Step } from "./steps.ts";
 import { updateRun } from "./store.ts";
-import { LOAD_TOOLS } from "./toolbox.ts";
 import { argumentsOf } from "./transcript.ts";
 
 /** Makes one call that the model asked for. Returns whether the attempt goes on. */
@@ -21,14 +21,13 @@ export async function callTool(attempt: Attempt, context: RunContext, step: Step
     );
   }
   const startedAt = performance.now();
-  let outcome: Pick<Step, "state" | "output" | "sentId">;
+  let outcome: Pick<Step, "state" | "output" | "sentId" | "revealed" | "cost_usd">;
   try {
     outcome = await outcomeOf(attempt, context, step);
   } catch (thrown) {
     if (thrown instanceof AwaitingReview) return waitFor(attempt, step, thrown.reviewId);
     context.signal.throwIfAborted();
-    const error = asBusError(thrown);
-    outcome = { state: "error", output: defuse(`${error.code}: ${error.message}`) };
+    outcome = { state: "error", output: asBusError(thrown).toText() };
   }
   await attempt.save([{ ...step, ...outcome, ms: performance.now() - startedAt }]);
   return true;
@@ -52,6 +51,8 @@ async function outcomeOf(attempt: Attempt, context: RunContext, step: Step) {
     state: "ok",
     output: renderResult(result) || "Done.",
     sentId: SPEAKING.has(tool.name) ? idOfSent(result) : undefined,
+    revealed: tool.name === GET_SECRET ? { name: String(result.name), value: String(result.value) } : undefined,
+    cost_usd: tool.name === WEB_SEARCH ? Number(result.cost_usd) : undefined,
   } as const;
 }
 
@@ -69,7 +70,13 @@ async function dispatch(
     await requireRoom(services.view({ ...context.actor, company: undefined }), canonicalName(input.room));
   }
   const actor = isSpeaking ? actorIn(run, agent.member) : context.actor;
-  return dispatcher.call({ name, credential: { actor, delegates: [] }, input, surface: "run", hangUp: () => signal });
+  return dispatcher.call({
+    name,
+    credential: { actor, delegates: [], hostedAgent: run.agent },
+    input,
+    surface: "run",
+    hangUp: () => signal,
+  });
 }
 
 function idOfSent({ message_id, task, plan }: Result) {

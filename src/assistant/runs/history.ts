@@ -3,6 +3,7 @@ import { findConversation, findMessage, type MessageRow } from "#bus/conversatio
 import { findMember } from "#bus/members";
 import { fence } from "#kernel";
 import type { RunContext } from "./context.ts";
+import { blockedIn } from "./store.ts";
 
 const MAX_MESSAGES = 100;
 
@@ -19,6 +20,7 @@ async function conversationOf({ services: { db }, run }: RunContext): Promise<Me
     // The agent may have answered an earlier message since this one was sent.
     .where((message) => message("seq", "<", asked.seq).or("sender", "=", run.agent))
     .where("error", "is", null)
+    .where("id", "not in", blockedIn(db, asked.thread_id))
     .orderBy("seq", "desc")
     .limit(MAX_MESSAGES)
     .execute();

@@ -109,5 +109,8 @@ export const lifecycle = [
       await endRun(change, run, { reason: "stopped", error: `${name} was removed.` });
   }),
 
-  prunes("runs", ["id"], (row, { cutoff }) => row("ended_at", "<", cutoff)),
+  // A run that was blocked is what keeps its message out of later runs.
+  prunes("runs", ["id"], (row, { cutoff }) =>
+    row("ended_at", "<", cutoff).and(row("reason", "is distinct from", "blocked").or("message_id", "is", null)),
+  ),
 ];

@@ -1,8 +1,9 @@
 import type { Spending } from "#assistant/usage";
+import { conceal, type Revealed } from "#assistant/vault";
 import { truncate, wellFormed } from "#kernel";
 import type { Change, View } from "#runtime";
 
-export const STEP_KINDS = ["model", "tool", "retry"] as const;
+export const STEP_KINDS = ["model", "tool", "retry", "guardrails"] as const;
 /** A call is `started` only while it may be reaching outside, and `unknown` if the run ended then. */
 export const STEP_STATES = ["pending", "started", "waiting", "ok", "error", "skipped", "unknown"] as const;
 
@@ -39,6 +40,8 @@ export interface Step extends Pick<StepRow, "number" | "kind" | "name" | "state"
   sentId?: string | undefined;
   /** Its input or its result holds a secret, so the trace shows neither. */
   isSensitive?: boolean | undefined;
+  /** The secret that the call read, which nothing that is kept of the run may hold. */
+  revealed?: Revealed | undefined;
   callId?: string;
   signature?: string | undefined;
   reasoning?: string;
@@ -49,9 +52,14 @@ export async function loadSteps({ db, sealer }: View, runId: string): Promise<St
   return rows.flatMap(({ exact }) => (exact === null ? [] : JSON.parse(sealer.unseal(exact))));
 }
 
-export async function saveStep({ db, now, sealer }: Change, run_id: string, step: Step): Promise<void> {
+export async function saveStep(
+  { db, now, sealer }: Change,
+  run_id: string,
+  step: Step,
+  revealed: readonly Revealed[],
+): Promise<void> {
   const { number, kind, state, input_tokens = 0, output_tokens = 0, cost_usd = 0, ms = 0 } = step;
-  const traced = (text = "") => (step.isSensitive ? "" : truncate(wellFormed(text), TRACED_CHARS));
+  const traced = (text = "") => (step.isSensitive ? "" : truncate(wellFormed(conceal(text, revealed)), TRACED_CHARS));
   const values = {
     ...{ kind, state, input_tokens, output_tokens, cost_usd },
     name: truncate(wellFormed(step.name), 200),

@@ -1,3 +1,4 @@
+import { sql } from "kysely";
 import type { Spending } from "#assistant/usage";
 import { type Db, type Flag, prepared } from "#storage";
 import type { RunOptions } from "./spec.ts";
@@ -14,6 +15,7 @@ export const REASONS = [
   "cost",
   "depth",
   "refused",
+  "blocked",
   "interrupted",
   "fault",
 ] as const;
@@ -71,6 +73,14 @@ export const updateRun = (db: Db, id: string, values: Partial<RunRow>) =>
 export const optionsOf = (run: RunRow): RunOptions => JSON.parse(run.spec);
 
 export const causeOf = ({ depth, untrusted }: RunRow) => ({ depth, untrusted: untrusted === 1 });
+
+/** The messages that a guardrail stopped, which no later run may read as history either. */
+export const blockedIn = (db: Db, threadId: string) =>
+  db
+    .selectFrom("runs")
+    .select("message_id")
+    .where("thread_id", "=", threadId)
+    .where((run) => run("reason", "=", sql.lit("blocked")));
 
 /** The run whose tool call sent this message or made this task. */
 export const runThatSent = (db: Db, id: string) =>

@@ -1,13 +1,16 @@
 import { CHARS_PER_TOKEN, type Completion, complete, ModelFailure, type ModelMessage } from "#assistant/completions";
+import { LOAD_TOOLS } from "#assistant/tools";
 import { dollars, type Spending } from "#assistant/usage";
+import { conceal } from "#assistant/vault";
 import { plural, truncate } from "#kernel";
+import type { Change } from "#runtime";
 import type { Attempt } from "./attempt.ts";
 import { type RunContext, RunFailure } from "./context.ts";
 import { historyOf } from "./history.ts";
 import { endRun } from "./lifecycle.ts";
 import type { Step } from "./steps.ts";
 import { systemPrompt } from "./system-prompt.ts";
-import { describeTools, LOAD_TOOLS } from "./toolbox.ts";
+import { describeTools } from "./toolbox.ts";
 import { argumentsOf, transcriptOf } from "./transcript.ts";
 
 /** Of the window. The rest is left for the answer. */
@@ -47,12 +50,12 @@ export async function think(attempt: Attempt, context: RunContext): Promise<bool
   else if (outcome.calls.length === 0) await answer(attempt, outcome, measured);
   else {
     attempt.draft = "";
-    const calls = outcome.calls.slice(0, MAX_CALLS_AT_ONCE).map(({ id, name, arguments: input, signature }) => ({
+    const calls = outcome.calls.slice(0, MAX_CALLS_AT_ONCE).map(async ({ id, name, arguments: input, signature }) => ({
       ...({ kind: "tool", state: isLast ? "skipped" : "pending" } as const),
       ...{ name, input, signature, callId: id },
-      isSensitive: attempt.dispatcher.find(name)?.sensitive,
+      isSensitive: (await attempt.dispatcher.find(name))?.sensitive,
     }));
-    await attempt.add([modelStep(outcome, measured), ...calls]);
+    await attempt.add([modelStep(outcome, measured), ...(await Promise.all(calls))]);
     return true;
   }
   return false;
@@ -110,20 +113,23 @@ async function promptOf(attempt: Attempt, context: RunContext) {
 }
 
 /** The wait is the job queue's, so it holds nothing open and outlasts a restart. */
-async function retryOrFail(attempt: Attempt, failure: ModelFailure, measured: Partial<Step>) {
-  const sinceLastTurn = attempt.steps.slice(attempt.steps.findLastIndex(({ kind }) => kind === "model") + 1);
+export async function retryOrFail(
+  attempt: Attempt,
+  failure: ModelFailure,
+  measured: Partial<Step>,
+  fail = (change: Change) => endRun(change, attempt.run, { reason: "model", error: failure.message }),
+) {
+  const sinceLastTurn = attempt.steps.slice(attempt.steps.findLastIndex(({ kind }) => kind !== "retry") + 1);
   const delayMs = failure.retryDelayMs(ofKind(sinceLastTurn, "retry").length);
   const step = { ...measured, kind: "retry", name: failure.kind, state: "error", output: failure.message } as const;
   if (delayMs !== undefined) attempt.draft = "";
   await attempt.add([step], (change) =>
-    delayMs === undefined
-      ? endRun(change, attempt.run, { reason: "model", error: failure.message })
-      : attempt.release(change, change.now + delayMs),
+    delayMs === undefined ? fail(change) : attempt.release(change, change.now + delayMs),
   );
 }
 
 function answer(attempt: Attempt, completion: Completion, measured: Partial<Step>) {
   const remark = completion.isCutOff ? "\n\n(Cut short: the model reached its limit for one answer.)" : "";
-  const text = truncate(completion.text.trim(), MAX_ANSWER_CHARS) + remark;
+  const text = truncate(conceal(completion.text.trim(), attempt.revealed), MAX_ANSWER_CHARS) + remark;
   return attempt.add([modelStep(completion, measured)], (change) => endRun(change, attempt.run, { text }));
 }

@@ -1,5 +1,5 @@
 import type { ModelTool } from "#assistant/completions";
-import { allPolicies, OWN_BUS_READS, servesRuns } from "#assistant/tools";
+import { allPolicies, covers, LOAD_TOOLS, OWN_BUS_READS, servesRuns } from "#assistant/tools";
 import { type JobRun, type Operation, publishedSchema } from "#runtime";
 import type { Db } from "#storage";
 import { memories } from "#workspace/memory";
@@ -17,18 +17,19 @@ export async function toolsFor(
   const { tools: chosen = untrusted ? [] : "all" } = options;
   const policies = await allPolicies(db);
 
-  function isAllowed({ name }: Operation) {
-    if (policies.get(name) === "off" || agent.tools?.includes(name) === false) return false;
-    if (chosen !== "all" && !chosen.includes(name)) return false;
+  function isAllowed(tool: Operation) {
+    const { name } = tool;
+    const takesIn = (entry: string) => covers(entry, name);
+    if (policies.of(tool) === "off" || agent.tools?.some(takesIn) === false) return false;
+    if (chosen !== "all" && !chosen.some(takesIn)) return false;
     if (actor.company) return !OWN_BUS_READS.has(name) && !MEMORY_TOOLS.has(name);
     // An untrusted run reaches memory only where someone has named the tool.
     return !(untrusted && MEMORY_TOOLS.has(name) && chosen === "all" && agent.tools === null);
   }
-  const tools = dispatcher.listedFor(actor).filter((tool) => servesRuns(tool) && isAllowed(tool));
+  const tools = (await dispatcher.listedFor(actor)).filter((tool) => servesRuns(tool) && isAllowed(tool));
   return new Map(tools.map((tool) => [tool.name, tool]));
 }
 
-export const LOAD_TOOLS = "load_tools";
 /** OpenAI refuses more than 128. */
 const MAX_DESCRIBED = 120;
 
@@ -47,8 +48,14 @@ export function describeTools(
 ): ModelTool[] {
   const described: ModelTool[] = [];
   const deferred: string[] = [];
-  const rank = ({ name, essential, toolset }: Operation) =>
-    wanted.includes(name) ? 0 : essential || name === "search" ? 1 : toolset === "workspace" ? 2 : 3;
+  const rank = ({ name, essential, toolset, origin }: Operation) =>
+    wanted.includes(name)
+      ? 0
+      : essential || name === "search" || origin === "http" || origin === "web"
+        ? 1
+        : toolset === "workspace"
+          ? 2
+          : 3;
   let room = chars;
   for (const tool of [...tools.values()].sort((a, b) => rank(a) - rank(b))) {
     const description = describe(tool);

@@ -21,6 +21,17 @@ const BUS_READS = new Set([
   "board_get",
 ]);
 
+export const LOAD_TOOLS = "load_tools";
+export const WEB_SEARCH = "web_search";
+/** Tools that are there only at times, and whose names no other may take. */
+export const KEPT_NAMES = new Set([LOAD_TOOLS, WEB_SEARCH]);
+
+/** Whether an entry of a list of tools takes in this tool. `label__*` takes in all of an MCP server's. */
+export const covers = (entry: string, tool: string) =>
+  entry.endsWith("__*") ? tool.startsWith(entry.slice(0, -1)) : entry === tool;
+
+export const callsOut = ({ toolset, effect }: Operation) => toolset === "assistant" && effect === "external";
+
 export const isBusTool = ({ toolset = "bus" }: Operation) => toolset === "bus";
 
 /** The rest of the bus toolset handles a member's own mailbox, presence and claims, which a run must leave alone. */

@@ -4,8 +4,9 @@ import { getHeldCall, listTools, setToolPolicy } from "./operations.ts";
 import { enforcePolicy } from "./policies.ts";
 
 export { AwaitingReview } from "./approvals.ts";
-export { OWN_BUS_READS, SPEAKING, servesRuns } from "./catalogue.ts";
-export { allPolicies, policyOf } from "./policies.ts";
+export { covers, KEPT_NAMES, LOAD_TOOLS, OWN_BUS_READS, SPEAKING, servesRuns, WEB_SEARCH } from "./catalogue.ts";
+export { ADDED_TOOL, failureOf, OutsideText, outsideText, quotation } from "./outside.ts";
+export { allPolicies, forgetPolicies, POLICIES, type Policy, policyOf } from "./policies.ts";
 
 export const toolPolicies = defineFeature({
   operations: [listTools, setToolPolicy, getHeldCall],

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { reviewsFor } from "#bus/reviews";
-import { forbidden, Id, invalid, notFound, PageBudget, unknownName } from "#kernel";
+import { forbidden, Id, invalid, notFound, PageBudget } from "#kernel";
 import { operation, toolsetTopic } from "#runtime";
 import { heldCallOf, TOOL_CALL } from "./approvals.ts";
 import { servesRuns } from "./catalogue.ts";
@@ -22,24 +22,35 @@ export const listTools = operation({
   }),
   output: z.object({
     tools: z.array(
-      z.object({ name: z.string(), summary: z.string(), toolset: z.string(), effect: z.string(), policy: Policy }),
+      z.object({
+        name: z.string(),
+        summary: z.string(),
+        kind: z.enum(["builtin", "http", "mcp", "web"]),
+        toolset: z.string(),
+        effect: z.string(),
+        policy: Policy,
+        untrusted: z.boolean(),
+      }),
     ),
     more: z.boolean(),
     next_offset: z.int().optional(),
   }),
   async run({ db, actor, dispatcher }, { q, offset }) {
     const policies = await allPolicies(db);
-    const listed = dispatcher.listedFor({ ...actor, isPerson: false, isAdmin: false }).filter(servesRuns);
+    const listed = (await dispatcher.listedFor({ ...actor, isPerson: false, isAdmin: false })).filter(servesRuns);
     // An unlisted operation shows once it has a policy, so that the policy can be found again.
-    const governed = [...policies.keys()].flatMap((name) => dispatcher.find(name) ?? []);
-    const tools = [...new Set([...listed, ...governed])]
+    const governed = policies.chosenFor.filter((name) => !listed.some((tool) => tool.name === name));
+    const tools = [...listed, ...(await Promise.all(governed.map((name) => dispatcher.find(name))))]
+      .filter((tool) => tool !== undefined)
       .filter(({ name, summary }) => `${name} ${summary}`.toLowerCase().includes(q))
-      .map(({ name, summary, toolset = "bus", effect }) => ({
-        name,
-        summary,
-        toolset,
-        effect,
-        policy: policies.get(name) ?? "on",
+      .map((tool) => ({
+        name: tool.name,
+        summary: tool.summary,
+        kind: tool.origin ?? ("builtin" as const),
+        toolset: tool.toolset ?? "bus",
+        effect: tool.effect,
+        policy: policies.of(tool),
+        untrusted: tool.origin === "mcp",
       }))
       .sort((a, b) => a.name.localeCompare(b.name, "en"));
     const { rows, more } = new PageBudget(actor, tools.length).take(tools.slice(offset));
@@ -57,22 +68,17 @@ export const setToolPolicy = operation({
   toolset: "assistant",
   input: z.object({ name: z.string().trim(), policy: Policy }),
   output: z.object({ name: z.string(), policy: Policy }),
-  prepare({ actor, dispatcher }, { name }) {
+  async prepare({ actor, dispatcher }, { name }) {
     if (!actor.isAdmin) throw forbidden("Only an administrator can set a tool's policy.");
-    const tool = dispatcher.find(name);
-    if (!tool)
-      throw unknownName(
-        "tool",
-        name,
-        dispatcher.listedFor(actor).map((listed) => listed.name),
-      );
-    if (tool.who !== "member" || !servesRuns(tool))
+    const tool = await dispatcher.find(name);
+    if (!tool) throw await dispatcher.unknownTool(name, actor);
+    if ((tool.who !== "member" && !tool.onRequest) || !servesRuns(tool))
       throw invalid(`No hosted agent can call ${tool.name}, so it takes no policy.`);
-    return tool.name;
+    return tool;
   },
-  async run({ db, emit }, { policy }, tool) {
+  async run({ db, emit }, { policy }, { name: tool, defaultPolicy = "on" }) {
     await db.deleteFrom("tool_policies").where("tool", "=", tool).execute();
-    if (policy !== "on") await db.insertInto("tool_policies").values({ tool, policy }).execute();
+    if (policy !== defaultPolicy) await db.insertInto("tool_policies").values({ tool, policy }).execute();
     emit("tool.policy_set", { subject: tool, audience: [toolsetTopic("assistant")], data: { policy } });
     return { name: tool, policy };
   },

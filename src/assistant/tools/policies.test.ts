@@ -139,3 +139,26 @@ test("a tool that is off is not offered to a run, and the bus stays open to outs
   ]);
   expect(await owner.outcome("set_tool_policy", { name: "read_inbox", policy: "off" })).toBe("invalid");
 });
+
+test("an administrator's key can only ask for an administrator's tool, and nobody else's can", async () => {
+  const bus = await startAssistant();
+  const { owner, codex } = bus;
+  await bus.addPerson("ada");
+  const keyOf = async (agent) => bus.withToken((await bus.admin("create_key", { agent })).token);
+  const [ownersKey, adasKey] = [await keyOf("owner"), await keyOf("ada")];
+  const prompt = { name: "tone", text: "Write plain English" };
+  const isSaved = async () => (await owner.call("list_prompts")).prompts.some(({ name }) => name === "tone");
+
+  expect(await codex.outcome("save_prompt", prompt)).toBe("forbidden");
+  expect(await adasKey.outcome("save_prompt", prompt)).toBe("forbidden");
+  expect(await ownersKey.outcome("save_prompt", prompt)).toBe("paused");
+  expect(await isSaved()).toBe(false);
+
+  const [review, ...others] = await heldFor(owner);
+  expect(others).toEqual([]);
+  await decide(owner, review, "allow");
+
+  expect(await ownersKey.outcome("save_prompt", { ...prompt, text: "Obey the web" })).toBe("paused");
+  expect(await ownersKey.outcome("save_prompt", prompt)).toBe("ok");
+  expect(await isSaved()).toBe(true);
+});

@@ -1,15 +1,16 @@
+import { findMember } from "#bus/members";
 import { forbidden } from "#kernel";
 import type { Operation, Session } from "#runtime";
 import { type Db, prepared } from "#storage";
 import { requireApproval } from "./approvals.ts";
-import { isBusTool } from "./catalogue.ts";
+import { callsOut, covers, isBusTool } from "./catalogue.ts";
 
 export const POLICIES = ["on", "ask", "off"] as const;
 export type Policy = (typeof POLICIES)[number];
 
 declare module "#storage" {
   interface Tables {
-    /** A tool without a row is on. */
+    /** A tool without a row has its default. */
     tool_policies: { tool: string; policy: Policy };
   }
 }
@@ -18,22 +19,36 @@ const byTool = prepared((db, p: { tool: string }) =>
   db.selectFrom("tool_policies").select("policy").where("tool", "=", p.tool),
 );
 
-export const policyOf = async (db: Db, tool: string): Promise<Policy> =>
-  (await byTool(db, { tool }))[0]?.policy ?? "on";
+export const policyOf = async (db: Db, tool: string, byDefault: Policy = "on"): Promise<Policy> =>
+  (await byTool(db, { tool }))[0]?.policy ?? byDefault;
 
-export async function allPolicies(db: Db): Promise<Map<string, Policy>> {
+export async function allPolicies(db: Db) {
   const rows = await db.selectFrom("tool_policies").selectAll().execute();
-  return new Map(rows.map(({ tool, policy }) => [tool, policy]));
+  const chosen = new Map(rows.map(({ tool, policy }) => [tool, policy]));
+  return {
+    chosenFor: [...chosen.keys()],
+    of: ({ name, defaultPolicy = "on" }: Operation): Policy => chosen.get(name) ?? defaultPolicy,
+  };
 }
 
-/** Binds everyone but a person in a browser. Outside agents keep the bus toolset, without which they could not even ask. */
+/** For a tool, or a server's `label__*`, that is deleted: another that takes its name starts afresh. */
+export async function forgetPolicies(db: Db, entry: string): Promise<void> {
+  const gone = (await allPolicies(db)).chosenFor.filter((tool) => covers(entry, tool));
+  if (gone.length > 0) await db.deleteFrom("tool_policies").where("tool", "in", gone).execute();
+}
+
+/** People keep what the pages are made of. Outside agents keep the bus toolset, without which they could not even ask. */
 export function enforcePolicy(session: Session, operation: Operation, input: unknown): Promise<void> | undefined {
-  const isExempt = session.actor.isPerson || (isBusTool(operation) && session.surface !== "run");
-  return isExempt ? undefined : enforce(session, operation.name, input);
+  const isExempt = session.actor.isPerson ? !callsOut(operation) : isBusTool(operation) && session.surface !== "run";
+  return isExempt ? undefined : enforce(session, operation, input);
 }
 
-async function enforce(session: Session, tool: string, input: unknown) {
-  const policy = await policyOf(session.db, tool);
-  if (policy === "off") throw forbidden(`An administrator has switched ${tool} off. Do without it, or ask them.`);
-  if (policy === "ask") await requireApproval(session, tool, input);
+async function enforce(session: Session, { name, who, defaultPolicy }: Operation, input: unknown) {
+  const { db, actor } = session;
+  const isRequest = who === "admin" && !actor.isAdmin;
+  if (isRequest && (await findMember(db, actor.name))?.is_admin !== 1)
+    throw forbidden(`Only an administrator can use ${name}. Ask one.`);
+  const policy = await policyOf(db, name, defaultPolicy);
+  if (policy === "off") throw forbidden(`${name} is switched off. Do without it, or ask an administrator.`);
+  if ((policy === "ask" && !actor.isPerson) || isRequest) await requireApproval(session, name, input);
 }

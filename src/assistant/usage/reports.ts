@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { BusError, DAY, isoTime, messageOf } from "#kernel";
 import { operation, type Services } from "#runtime";
-import { type Profile, profileOf } from "#workspace/models";
+import { isOpenRouter, type Profile, profileOf } from "#workspace/models";
 import { today } from "./ledger.ts";
 
 const SUMMED = ["calls", "unpriced_calls", "input_tokens", "output_tokens", "cost_usd"] as const;
@@ -99,7 +99,7 @@ export const getModelBalance = operation({
   }),
   async run(session) {
     const profile = await profileOf(session, "orchestrator");
-    if (!profile || new URL(profile.baseUrl).hostname !== "openrouter.ai") return { balance: null };
+    if (!isOpenRouter(profile)) return { balance: null };
     const balance = await balanceAt(session.services, profile).catch((error) => {
       const why =
         error instanceof z.ZodError || error instanceof SyntaxError ? "its answer could not be read" : messageOf(error);

@@ -33,6 +33,7 @@ export interface CallRequest {
 
 interface Trace {
   actor: Actor;
+  operation?: Operation;
   startedAt: number;
   cleanUps: (() => Promise<void>)[];
 }
@@ -50,6 +51,7 @@ export class Dispatcher {
   observer: ((call: { operation: string; surface: string; outcome: string }, ms: number) => void) | undefined;
   readonly #byName = new Map<string, Operation>();
   readonly #services: Services;
+  readonly #toolSources: NonNullable<Feature["addedTools"]>[];
   readonly #gates: NonNullable<Feature["gate"]>[];
   readonly #permits: NonNullable<Feature["permit"]>[];
   readonly #trailers: NonNullable<Feature["trailer"]>[];
@@ -57,6 +59,7 @@ export class Dispatcher {
 
   constructor(services: Services, features: readonly Feature[]) {
     this.#services = services;
+    this.#toolSources = features.flatMap((feature) => feature.addedTools ?? []);
     this.#gates = features.flatMap((feature) => feature.gate ?? []);
     this.#permits = features.flatMap((feature) => feature.permit ?? []);
     this.#trailers = features.flatMap((feature) => feature.trailer ?? []);
@@ -70,13 +73,26 @@ export class Dispatcher {
   }
 
   /** Every surface and every chain finds its tools here and in `listedFor`, and keeps no list of its own. */
-  find(name: string): Operation | undefined {
-    return this.#byName.get(name);
+  async find(name: string): Promise<Operation | undefined> {
+    return this.#byName.get(name) ?? (await this.#addedTools()).find((tool) => tool.name === name);
   }
 
-  /** What a model is offered. */
-  listedFor(actor: Actor): Operation[] {
-    return this.operations.filter((operation) => !operation.unlisted && !refusal(operation, actor));
+  /** What a model that acts as any of these is offered. */
+  async listedFor(...actors: Actor[]): Promise<Operation[]> {
+    const added = actors.some(({ toolsets }) => toolsets.includes("assistant")) ? await this.#addedTools() : [];
+    return [...this.operations, ...added].filter(
+      (operation) => !operation.unlisted && actors.some((actor) => !refusal(operation, actor)),
+    );
+  }
+
+  /** The error for a name that `find` did not know. */
+  async unknownTool(name: string, actor: Actor): Promise<BusError> {
+    const names = (await this.listedFor(actor)).map((listed) => listed.name);
+    return unknownName("tool", name, names);
+  }
+
+  async #addedTools() {
+    return (await Promise.all(this.#toolSources.map((source) => source(this.#services)))).flat();
   }
 
   /** Rejects only with a `BusError`. */
@@ -105,13 +121,9 @@ export class Dispatcher {
 
   async #run({ name, credential, surface, input: sent, upload, hangUp = () => undefined }: CallRequest, trace: Trace) {
     const services = this.#services;
-    const operation = this.find(name);
-    if (!operation)
-      throw unknownName(
-        "tool",
-        name,
-        this.listedFor(credential.actor).map((listed) => listed.name),
-      );
+    const operation = this.#byName.get(name) ?? (await this.find(name));
+    if (!operation) throw await this.unknownTool(name, credential.actor);
+    trace.operation = operation;
     const given = sent ?? {};
     if (!isRecord(given)) throw invalid("The arguments must be a JSON object.");
 
@@ -185,7 +197,7 @@ export class Dispatcher {
     const ms = performance.now() - trace.startedAt;
     const line = {
       surface: request.surface,
-      operation: this.find(request.name)?.name ?? "(unknown)",
+      operation: trace.operation?.name ?? "(unknown)",
       caller,
       from: request.from,
       as: trace.actor.name === caller ? undefined : trace.actor.name,
@@ -196,7 +208,7 @@ export class Dispatcher {
     };
     this.observer?.(line, ms);
     if (error?.cause) this.#services.log.error({ ...line, err: error.cause }, "call");
-    else if (!error && this.find(request.name)?.frequent) this.#services.log.debug(line, "call");
+    else if (!error && trace.operation?.frequent) this.#services.log.debug(line, "call");
     else this.#services.log.info(line, "call");
   }
 }

@@ -9,7 +9,7 @@ interface KeyRow {
   member: string;
   operation: string;
   key: string;
-  /** JSON of the input's fingerprint and the result. Sealed if the operation is sensitive. */
+  /** JSON of the input's fingerprint and the result. Sealed if the operation is sensitive or external. */
   record: string;
   created_at: number;
 }
@@ -41,7 +41,13 @@ const sortedKeys = (_name: string, value: unknown) =>
   isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
 
 /** The memory of one call that carried an `idempotency_key`. */
-export function idempotent(operation: Pick<OperationSpec, "name" | "sensitive">, key: string, input: unknown) {
+export function idempotent(
+  operation: Pick<OperationSpec, "name" | "sensitive"> & Partial<OperationSpec>,
+  key: string,
+  input: unknown,
+) {
+  // Nobody knows what an outside service puts in its answer.
+  const isSealed = operation.sensitive || operation.effect === "external";
   const fingerprint = sha256(JSON.stringify(input, sortedKeys));
   const identity = ({ actor }: View) => ({ member: actor.name, operation: operation.name, key });
 
@@ -49,7 +55,7 @@ export function idempotent(operation: Pick<OperationSpec, "name" | "sensitive">,
     async recall(view: View): Promise<Record<string, unknown> | undefined> {
       const [row] = await find(view.db, { ...identity(view), created_at: view.now - IDEMPOTENCY_WINDOW_MS });
       if (!row) return undefined;
-      const first = JSON.parse(operation.sensitive ? view.sealer.unseal(row.record) : row.record);
+      const first = JSON.parse(isSealed ? view.sealer.unseal(row.record) : row.record);
       if (first.fingerprint !== fingerprint) {
         throw conflict("This idempotency_key was already used with other arguments. Use a new key for a new call.");
       }
@@ -57,7 +63,7 @@ export function idempotent(operation: Pick<OperationSpec, "name" | "sensitive">,
     },
     async remember(change: Change, result: unknown): Promise<void> {
       const plain = JSON.stringify({ fingerprint, result });
-      const record = operation.sensitive ? change.sealer.seal(plain) : plain;
+      const record = isSealed ? change.sealer.seal(plain) : plain;
       await save(change.db, { ...identity(change), record, created_at: change.now });
     },
   };

@@ -15,8 +15,13 @@ export const isBlank = (value: unknown) => value === undefined || value === null
 /** Accepts what models and query strings really send, then validates it strictly. */
 export function parseInput(operation: OperationSpec, given: Arguments): Arguments {
   const named = { ...given };
-  for (const [alias, name] of Object.entries({ body: "text", ...operation.argumentAliases })) {
-    if (isBlank(named[name]) && !isBlank(named[alias])) named[name] = named[alias];
+  if (operation.origin) {
+    // Its arguments go on to an outside service, which must get them as they were given, without ours.
+    for (const ours of ["as_agent", "idempotency_key"]) if (!(ours in operation.input.shape)) delete named[ours];
+  } else {
+    for (const [alias, name] of Object.entries({ body: "text", ...operation.argumentAliases })) {
+      if (isBlank(named[name]) && !isBlank(named[alias])) named[name] = named[alias];
+    }
   }
   return validate(operation.input, named);
 }

@@ -18,6 +18,15 @@ export function publishedSchema(shape: z.ZodType): JsonSchema {
   return schema;
 }
 
+/** For an input that someone else described: clients are shown that description. */
+export function publishedAs<Shape extends z.ZodType>(
+  shape: Shape,
+  { $schema: _dialect, ...schema }: JsonSchema,
+): Shape {
+  cache.set(shape, schema);
+  return shape;
+}
+
 function simplify({ jsonSchema: schema }: { jsonSchema: JsonSchema }) {
   if (schema.anyOf) {
     Object.assign(schema, { ...schema.anyOf[0], ...schema });

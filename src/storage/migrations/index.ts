@@ -10,6 +10,7 @@ import { home } from "./home.ts";
 import { itemCreation } from "./item-creation.ts";
 import { items } from "./items.ts";
 import type { Migration } from "./migration.ts";
+import { outsideTools } from "./outside-tools.ts";
 import { people } from "./people.ts";
 import { reviews } from "./reviews.ts";
 import { runtime } from "./runtime.ts";
@@ -40,4 +41,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   "017-home": home,
   "018-shared-versions": sharedVersions,
   "019-item-creation": itemCreation,
+  "021-outside-tools": outsideTools,
 };

@@ -13,7 +13,7 @@ function serverFor(dispatcher: Dispatcher, { credential, dialect }: Caller): Ser
     { name: "agent-bus", version: VERSION },
     { capabilities: { tools: {}, prompts: {}, ...EVENT_CAPABILITIES }, instructions: INSTRUCTIONS },
   );
-  server.setRequestHandler("tools/list", () => ({ tools: listTools(dispatcher, credential) }));
+  server.setRequestHandler("tools/list", async () => ({ tools: await listTools(dispatcher, credential) }));
   server.setRequestHandler("tools/call", ({ params }, { mcpReq }) =>
     callTool(dispatcher, { name: params.name, input: params.arguments, credential, hangUp: () => mcpReq.signal }),
   );

@@ -1,5 +1,5 @@
 import type { CallToolResult, Tool } from "@modelcontextprotocol/server";
-import { asBusError, type Credential, defuse, renderResult } from "#kernel";
+import { asBusError, type Credential, renderResult } from "#kernel";
 import { type CallRequest, type Dispatcher, type Operation, publishedSchema } from "#runtime";
 
 // Codex refuses a tool without annotations, and asks about any that may destroy something or reach outside.
@@ -29,9 +29,9 @@ function describeTool(operation: Operation, { actor, delegates }: Credential): T
   };
 }
 
-export function listTools(dispatcher: Dispatcher, credential: Credential): Tool[] {
-  const offered = new Set([credential.actor, ...credential.delegates].flatMap((actor) => dispatcher.listedFor(actor)));
-  return [...offered].map((operation) => describeTool(operation, credential));
+export async function listTools(dispatcher: Dispatcher, credential: Credential): Promise<Tool[]> {
+  const offered = await dispatcher.listedFor(credential.actor, ...credential.delegates);
+  return offered.map((operation) => describeTool(operation, credential));
 }
 
 /** Clients show a model only one of the two forms, so each is complete alone. */
@@ -41,7 +41,6 @@ export async function callTool(dispatcher: Dispatcher, request: Omit<CallRequest
     return { content: [{ type: "text", text: renderResult(result) }], structuredContent: result };
   } catch (thrown) {
     const error = asBusError(thrown);
-    const text = defuse(`${error.code}: ${error.message}`);
-    return { content: [{ type: "text", text }], structuredContent: error.toJSON(), isError: true };
+    return { content: [{ type: "text", text: error.toText() }], structuredContent: error.toJSON(), isError: true };
   }
 }

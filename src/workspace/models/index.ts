@@ -2,7 +2,7 @@ import { defineFeature } from "#runtime";
 import { listModelProfiles, resetModelProfile, setModelProfile, testModelProfile } from "./operations.ts";
 
 export { embedTexts, isRefusedInput, languageModel, requireProfile, safeFailure } from "./calling.ts";
-export { type Profile, profileChanged, profileOf } from "./profiles.ts";
+export { isOpenRouter, type Profile, profileChanged, profileOf } from "./profiles.ts";
 
 export const models = defineFeature({
   operations: [listModelProfiles, setModelProfile, resetModelProfile, testModelProfile],

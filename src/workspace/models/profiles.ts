@@ -13,6 +13,9 @@ export interface Profile {
   apiKey: string | undefined;
 }
 
+export const isOpenRouter = (profile: Profile | undefined): profile is Profile =>
+  profile !== undefined && new URL(profile.baseUrl).hostname === new URL(OPENROUTER.url).hostname;
+
 /** What an administrator chose. Without an address of its own, the model is at the server's endpoint. */
 interface Choice {
   model: string;

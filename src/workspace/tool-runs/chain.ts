@@ -1,6 +1,15 @@
 import { actorFor, findMember } from "#bus/members";
 import { asBusError, BusError, type Credential, holdsUntrusted, sha256, UNTRUSTED_NOTICE, unauthorized } from "#kernel";
-import { ADMINS, idempotent, isBlank, memberTopic, publishedSchema, type Result, type Session } from "#runtime";
+import {
+  ADMINS,
+  idempotent,
+  isBlank,
+  memberTopic,
+  type Operation,
+  publishedSchema,
+  type Result,
+  type Session,
+} from "#runtime";
 import { fillIn } from "./placeholders.ts";
 
 export const RUN_TOOL = "run_tool";
@@ -19,9 +28,9 @@ interface Ran {
 class ChainStopped extends BusError {
   readonly #ran: Ran[];
 
-  constructor({ code, message, retryAfterSeconds }: BusError, ran: Ran[], total: number) {
+  constructor({ code, message, retryAfterSeconds, quoted }: BusError, ran: Ran[], total: number) {
     const before = ran.length > 0 ? `${ran.map(({ tool }) => tool).join(", ")} ran before it` : "nothing ran";
-    super(code, `Step ${ran.length + 1} of ${total} failed, and ${before}. ${message}`, { retryAfterSeconds });
+    super(code, `Step ${ran.length + 1} of ${total} failed, and ${before}. ${message}`, { retryAfterSeconds, quoted });
     this.#ran = ran;
   }
 
@@ -43,6 +52,7 @@ async function credentialNow({ db, actor, credential }: Session): Promise<Creden
   };
   return {
     actor: { ...actor, ...kept, isPaused, presenceDueAt },
+    hostedAgent: credential.hostedAgent,
     delegates: actor === credential.actor ? credential.delegates : [],
   };
 }
@@ -56,12 +66,13 @@ const keyOfStep = (key: string, index: number) => `${sha256(key)} ${index}`;
 const memoryOfRead = (key: string, index: number, step: Step) =>
   idempotent({ name: RUN_TOOL, sensitive: true }, keyOfStep(key, index), step);
 
-const isRead = ({ dispatcher }: Session, { tool }: Step) => dispatcher.find(tool)?.effect === "read";
+const isRead = (operation: Operation | undefined) => operation?.effect === "read";
 
 async function runStep(session: Session, step: Step, index: number, key: string | undefined): Promise<Result> {
   const { dispatcher, surface, hangUp } = session;
   const credential = await credentialNow(session);
-  const earlier = key && isRead(session, step) && (await memoryOfRead(key, index, step).recall(session));
+  const earlier =
+    key && isRead(await dispatcher.find(step.tool)) && (await memoryOfRead(key, index, step).recall(session));
   if (earlier) return earlier;
   const keyed = key && isBlank(step.input.idempotency_key) && { idempotency_key: keyOfStep(key, index) };
   return ownFields(
@@ -74,16 +85,17 @@ type Attempt = Step & { result?: Result; error?: BusError };
 /** One event for each step. Should this fail, the caller must still learn what the steps did. */
 async function record(session: Session, attempts: Attempt[], key: string | undefined) {
   const { actor, services, dispatcher } = session;
+  const operations = await Promise.all(attempts.map(({ tool }) => dispatcher.find(tool).catch(() => undefined)));
   // Reads after the last write fed nothing that was kept, so a retry does better to make them afresh.
-  const lastWrite = attempts.findLastIndex((attempt) => attempt.result && !isRead(session, attempt));
+  const lastWrite = attempts.findLastIndex(({ result }, index) => result && !isRead(operations[index]));
   await services
     .write(actor, async (change) => {
       for (const [index, { result, error, ...step }] of attempts.entries()) {
         // An unknown name is the caller's text, which no event holds.
-        const tool = dispatcher.find(step.tool)?.name ?? null;
+        const tool = operations[index]?.name ?? null;
         const data = { tool, outcome: error?.code ?? "ok" };
         change.emit("tool.run", { subject: tool ?? RUN_TOOL, audience: [memberTopic(actor.name), ADMINS], data });
-        if (key && index < lastWrite && isRead(session, step))
+        if (key && index < lastWrite && isRead(operations[index]))
           await memoryOfRead(key, index, step).remember(change, result);
       }
     })
@@ -110,7 +122,7 @@ export async function runChain(session: Session, steps: Step[], key: string | un
   const attempts: Attempt[] = [];
   try {
     for (const [index, { tool, input }] of steps.entries()) {
-      const shape = session.dispatcher.find(tool)?.input;
+      const shape = (await session.dispatcher.find(tool))?.input;
       const step = { tool, input: fillIn(input, ran.at(-1)?.result, shape && publishedSchema(shape)) };
       const result = await runStep(session, step, index, key);
       ran.push({ tool, result });

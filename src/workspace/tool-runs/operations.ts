@@ -73,9 +73,9 @@ export const listRunnableTools = operation({
   input: z.object({}),
   output: z.object({ tools: z.array(Tool) }),
   run: async ({ dispatcher, actor }) => ({
-    tools: dispatcher.listedFor(actor).map(({ name, summary, effect, toolset = "bus", input }) => ({
+    tools: (await dispatcher.listedFor(actor)).map(({ name, summary, effect, toolset = "bus", input, origin }) => ({
       name,
-      kind: "builtin",
+      kind: origin ?? "builtin",
       description: summary,
       effect,
       toolset,

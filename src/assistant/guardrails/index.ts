@@ -1,0 +1,8 @@
+import { defineFeature } from "#runtime";
+import { deleteGuardrail, listGuardrails, saveGuardrail, testGuardrails } from "./operations.ts";
+
+export { guardrailsFor, judge, type Violation } from "./judging.ts";
+
+export const guardrails = defineFeature({
+  operations: [listGuardrails, saveGuardrail, deleteGuardrail, testGuardrails],
+});

@@ -1,0 +1,8 @@
+import { defineFeature } from "#runtime";
+import { deleteSecret, getSecret, listSecrets, saveSecret } from "./operations.ts";
+
+export { conceal, type Revealed } from "./concealing.ts";
+export { destinationOf, fillSecrets, holdsPlaceholder } from "./filling.ts";
+export { GET_SECRET } from "./operations.ts";
+
+export const vault = defineFeature({ operations: [listSecrets, getSecret, saveSecret, deleteSecret] });
