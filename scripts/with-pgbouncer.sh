@@ -31,4 +31,4 @@ pooler=$!
 trap 'kill "$pooler"; rm -rf "$folder"' EXIT
 until (: <"/dev/tcp/127.0.0.1/$port") 2>/dev/null; do kill -0 "$pooler" && sleep 0.05 || exit 1; done
 
-TEST_DATABASE_URL="postgres://$user@127.0.0.1:$port/postgres" "$@"
+TEST_POOLED=1 TEST_DATABASE_URL="postgres://$user@127.0.0.1:$port/postgres" "$@"

@@ -67,13 +67,20 @@ test("a page that hangs up is gone at once, and one that vanishes soon after", a
 });
 
 postgresSuite("on two servers", () => {
-  test("people see each other's pointers", async () => {
-    const { bus, owner, id, look } = await start({ engine: "postgres" });
-    const pat = await (await bus.secondServer()).signIn("pat");
+  // A pooler passes no NOTIFY, and pointers travel by nothing else.
+  const isPooled = Boolean(process.env.TEST_POOLED);
+
+  test(`a save wakes a watcher on the other, and pointers ${isPooled ? "stay on their own" : "cross"}`, async () => {
+    const { bus, codex, owner, id, look, woken } = await start({ engine: "postgres" });
+    const second = await bus.secondServer();
+    const pat = await second.signIn("pat");
+    const saved = await woken(pat, () => codex.call("add_cards", { id, cards: ["new"] }), second);
+    expect(saved.result.version).toBe(2);
+
     await until(async () => {
       for (const client of [owner, pat]) await client.call("point_at_canvas", { id, ...pointing });
-      return (await look(owner)).peers.length + (await look(pat)).peers.length === 2;
+      return isPooled || (await look(owner)).peers.length + (await look(pat)).peers.length === 2;
     });
-    expect((await look(owner)).peers).toEqual([{ name: "pat", ...pointing }]);
+    expect((await look(owner)).peers).toEqual(isPooled ? [] : [{ name: "pat", ...pointing }]);
   });
 });
