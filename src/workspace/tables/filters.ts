@@ -6,7 +6,7 @@ import { isText, MAX_COLUMNS } from "#workspace/cells";
 import { workspaceTimeZone } from "#workspace/preferences";
 import { ID_COLUMN, requireColumn } from "./columns.ts";
 import type { Column, TableData } from "./kind.ts";
-import { Cells, ColumnRef } from "./schema.ts";
+import { Cells, ColumnRef, common } from "./schema.ts";
 import { toStored } from "./values.ts";
 
 const MAX_CONDITIONS = 20;
@@ -50,8 +50,11 @@ export const Filter = {
 };
 export type Filter = z.output<z.ZodObject<typeof Filter>>;
 
+/** For every operation with a filter, so that a write reaches the rows that the same query showed. */
+export const filterAliases = { ...common.argumentAliases, filters: "where" };
+
 export const Sort = z
-  .array(z.object({ column: ColumnRef, direction: z.enum(["asc", "desc"]).default("asc") }))
+  .array(z.strictObject({ column: ColumnRef, direction: z.enum(["asc", "desc"]).default("asc") }))
   .max(5)
   .optional()
   .describe("Up to 5 columns. Empty cells come last, and ties in the order of _id");

@@ -4,7 +4,7 @@ import { type Db, type StoredRow, userTables } from "#storage";
 import { MAX_COLUMNS } from "#workspace/cells";
 import { ItemRef, isUntrusted, Listing, Page, pageOf, requireItem } from "#workspace/items";
 import { ID_COLUMN, requireColumn } from "./columns.ts";
-import { conditionOf, Filter, orderOf, Sort } from "./filters.ts";
+import { conditionOf, Filter, filterAliases, orderOf, Sort } from "./filters.ts";
 import { type TableData, table } from "./kind.ts";
 import { Cells, ColumnRef, common, ShownColumn } from "./schema.ts";
 import { presentRow } from "./values.ts";
@@ -76,7 +76,7 @@ export const queryTable = operation({
   summary: "Read a table's rows, filtered and sorted. Each has its own _id. total counts all that match.",
   http: "GET /tables/:id/rows",
   effect: "read",
-  argumentAliases: { ...common.argumentAliases, filters: "where" },
+  argumentAliases: filterAliases,
   input: z.object({ id: ItemRef, ...Query.shape, limit: Listing.limit, offset: Listing.offset }),
   output: z.object({
     columns: z.array(ShownColumn),

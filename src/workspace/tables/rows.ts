@@ -7,7 +7,7 @@ import { ItemRef, saveItem } from "#workspace/items";
 import { workspaceTimeZone } from "#workspace/preferences";
 import { requireEditable } from "./access.ts";
 import { requireColumn } from "./columns.ts";
-import { conditionOf, Filter, MAX_ROWS_AT_ONCE } from "./filters.ts";
+import { conditionOf, Filter, filterAliases, MAX_ROWS_AT_ONCE } from "./filters.ts";
 import { type Table, type TableData, table } from "./kind.ts";
 import { Cells, common } from "./schema.ts";
 import { type Habits, toStored } from "./values.ts";
@@ -43,7 +43,11 @@ export async function appendRows(change: Change, item: Table, rows: readonly Sto
   return rows.map((_, at) => last_row_id + at + 1);
 }
 
+/** `filter` keeps unknown arguments. Were a query's paging dropped in silence, more rows would change than were meant. */
 async function requireCondition({ db }: Change, { data }: Table, filter: Filter) {
+  if ("limit" in filter || "offset" in filter) {
+    throw invalid("A change takes no limit or offset. Find the rows with query_table, and give their row_ids.");
+  }
   const condition = await conditionOf(db, data, filter);
   if (!condition) throw invalid("Say which rows, with match, where or row_ids. Nothing was changed.");
   return condition;
@@ -82,7 +86,8 @@ export const updateTableRow = operation({
   summary: "Set cells in every row that a filter selects. It needs match, where or row_ids.",
   http: "PATCH /tables/:id/rows",
   effect: "write",
-  input: z.object({ id: ItemRef, values: Cells.describe("By column name. null empties a cell"), ...Filter }),
+  argumentAliases: filterAliases,
+  input: z.looseObject({ id: ItemRef, values: Cells.describe("By column name. null empties a cell"), ...Filter }),
   output: z.object({ id: z.string(), updated: z.int() }),
   async run(change, { id, values, ...filter }) {
     const item = await requireEditable(change, id);
@@ -102,7 +107,8 @@ export const deleteTableRow = operation({
   summary: "Delete for good every row that a filter selects. It needs match, where or row_ids.",
   http: "DELETE /tables/:id/rows",
   effect: "write",
-  input: z.object({ id: ItemRef, ...Filter }),
+  argumentAliases: filterAliases,
+  input: z.looseObject({ id: ItemRef, ...Filter }),
   output: z.object({ id: z.string(), deleted: z.int() }),
   async run(change, { id, ...filter }) {
     const item = await requireEditable(change, id);

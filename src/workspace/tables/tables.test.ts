@@ -140,6 +140,19 @@ test("an update or a delete needs a filter, and a row's id is never used again",
   expect(await query()).toMatchObject({ total: 2, rows: [DEPOTS[1], { city: "Rome" }] });
 });
 
+test("arguments copied from a query never widen a write, and a misspelt sort is refused", async () => {
+  const { codex, id, ids } = await withDepots();
+  const match = { open: true };
+  expect(await codex.outcome("delete_table_row", { id, match, limit: 1 })).toBe("invalid");
+  expect(await codex.outcome("update_table_row", { id, match, offset: 1, values: { staff: 0 } })).toBe("invalid");
+  expect(await codex.outcome("query_table", { id, sort: [{ column: "staff", order: "desc" }] })).toBe("invalid");
+
+  const narrowed = { table: id, match, filters: [{ column: "staff", op: "gt", value: 10 }] };
+  expect(await codex.call("update_table_row", { ...narrowed, values: { city: "x" } })).toMatchObject({ updated: 1 });
+  await codex.call("delete_table_row", narrowed);
+  expect(await ids()).toEqual([1, 2, 4]);
+});
+
 test("a batch of edits is saved whole or not at all", async () => {
   const { codex, id, query } = await withDepots();
   const rows = [{ _id: 1, staff: 10 }, { city: "Rome" }];
