@@ -10,7 +10,7 @@ import { requireColumn } from "./columns.ts";
 import { conditionOf, Filter, filterAliases, MAX_ROWS_AT_ONCE } from "./filters.ts";
 import { type Table, type TableData, table } from "./kind.ts";
 import { Cells, common } from "./schema.ts";
-import { type Habits, toStored } from "./values.ts";
+import { type Habits, hasDecimalComma, toStored } from "./values.ts";
 
 /** By column key. */
 export type StoredCells = Record<string, StoredValue>;
@@ -25,6 +25,12 @@ function cellsOf({ columns }: TableData, given: Cells, habits: Habits, place?: s
     cells[column.key] = toStored(column, value, habits, place);
   }
   return cells;
+}
+
+/** One call's rows come from one source, such as a paste, so each says something about the others. */
+async function habitsIn({ db }: Change, { columns }: TableData, rows: readonly Cells[]): Promise<Habits> {
+  const usesDecimalComma = rows.some((row) => columns.some((column) => hasDecimalComma(column, row[column.name])));
+  return { timeZone: await workspaceTimeZone(db), usesDecimalComma };
 }
 
 /** Whoever changes rows has written part of the table, even if its count is as before. */
@@ -74,8 +80,8 @@ export const addTableRow = operation({
     const item = await requireEditable(change, id);
     const given = values ? [values] : rows;
     if (!given || (values && rows)) throw invalid("Give one row as values, or several as rows.");
-    const timeZone = await workspaceTimeZone(change.db);
-    const cells = given.map((row, at) => cellsOf(item.data, row, { timeZone }, rows && `Row ${at + 1}`));
+    const habits = await habitsIn(change, item.data, given);
+    const cells = given.map((row, at) => cellsOf(item.data, row, habits, rows && `Row ${at + 1}`));
     return { id: item.id, row_ids: await appendRows(change, item, cells) };
   },
 });
@@ -92,7 +98,7 @@ export const updateTableRow = operation({
   async run(change, { id, values, ...filter }) {
     const item = await requireEditable(change, id);
     const condition = await requireCondition(change, item, filter);
-    const cells = cellsOf(item.data, values, { timeZone: await workspaceTimeZone(change.db) });
+    const cells = cellsOf(item.data, values, await habitsIn(change, item.data, [values]));
     if (Object.keys(cells).length === 0) throw invalid("values must name a column to set.");
     const update = userTables(change.db).updateTable(item.data.store).set(cells).where(condition);
     const updated = Number((await update.executeTakeFirstOrThrow()).numUpdatedRows);
@@ -136,7 +142,7 @@ export const saveTableRows = operation({
   output: z.object({ id: z.string(), added_row_ids: z.array(z.int()) }),
   async run(change, { id, rows, date_order, decimal }) {
     const item = await requireEditable(change, id);
-    const habits = { timeZone: await workspaceTimeZone(change.db), dateOrder: date_order, decimal };
+    const habits = { ...(await habitsIn(change, item.data, rows)), dateOrder: date_order, decimal };
     const added = [];
     for (const [at, row] of rows.entries()) {
       const cells = cellsOf(item.data, row, habits, rows.length > 1 ? `Row ${at + 1}` : undefined);

@@ -78,6 +78,8 @@ test("a value of the wrong type names its row and column, and no row is added", 
     [{ integer: 1.5 }, 'Row 2, column "integer": "1.5" is not a whole number'],
     [{ integer: "9007199254740993" }, "is not a whole number"],
     [{ integer: "1.234" }, "is not a whole number"],
+    [{ integer: "1.000" }, "could be 1 or 1000"],
+    [{ integer: 1.125, number: "2,5" }, "is not a whole number"],
     [{ number: "1,234" }, "could be 1234 or 1.234"],
     [{ date: "03/04/2026" }, "could be 2026-04-03 or 2026-03-04"],
     [{ date: "2026-02-30" }, "is not a date"],
@@ -89,6 +91,16 @@ test("a value of the wrong type names its row and column, and no row is added", 
     expect((await codex.attempt("add_table_row", { id, rows: [FULL_ROW, row] })).detail).toContain(cause);
   }
   expect(await codex.call("query_table", { id })).toMatchObject({ rows: [], total: 0 });
+});
+
+test("1.250 is a fraction, unless it is pasted with decimal commas", async () => {
+  const { codex } = await startWorkspace();
+  const { id } = await codex.call("create_table", { name: "All", columns: EVERY_TYPE });
+  const rows = [{ number: "1.250" }, { number: "2,5" }];
+  expect((await codex.attempt("save_table_rows", { id, rows })).detail).toContain("could be 1.25 or 1250");
+  await codex.call("save_table_rows", { id, rows, decimal: "comma" });
+  await codex.call("save_table_rows", { id, rows: [rows[0]] });
+  expect((await codex.call("query_table", { id })).rows.map(({ number }) => number)).toEqual([1250, 2.5, 1.25]);
 });
 
 test("filters compare by the column's type, and sorting puts empty cells last", async () => {

@@ -9,21 +9,30 @@ import {
   MAX_CELL_CHARS,
   ROW_ID,
   readerFor,
+  readNumber,
   type Spelling,
 } from "#workspace/cells";
 import type { Column } from "./kind.ts";
 import type { Cells } from "./schema.ts";
 
 /** What is known of how the caller writes values. */
-export type Habits = Pick<Spelling, "timeZone"> & Partial<Spelling>;
+export type Habits = Pick<Spelling, "timeZone"> & Partial<Spelling> & { usesDecimalComma?: boolean };
+
+/** Whether the value is a number only with a decimal comma, as `2,5` is. */
+export const hasDecimalComma = ({ type }: Column, value: unknown) =>
+  isNumeric(type) &&
+  typeof value === "string" &&
+  readNumber(value.trim(), "point") === undefined &&
+  readNumber(value.trim(), "comma") !== undefined;
 
 /** Text for a column of another type. One value is no evidence of a convention, so what has two readings is refused. */
 function readTyped({ type }: Column, text: string, habits: Habits, refuse: (why: string) => never) {
   const readAs = (decimal: Decimal, dateOrder: DateOrder) =>
     readerFor(type, { ...habits, decimal: habits.decimal ?? decimal, dateOrder: habits.dateOrder ?? dateOrder })(text);
   const one = readAs("point", "day_first");
-  // JSON's own spelling of a number has one meaning.
-  const other = /^-?\d+\.\d+$/.test(text) ? one : readAs("comma", "month_first");
+  // JSON's own spelling of a fraction has one meaning, but not beside decimal commas, nor as 1.000 for a whole number.
+  const mayGroup = habits.usesDecimalComma || (type === "integer" && one !== undefined);
+  const other = /^-?\d+\.\d+$/.test(text) && !mayGroup ? one : readAs("comma", "month_first");
   if (one !== undefined && other !== undefined && one !== other) {
     refuse(`could be ${one} or ${other}. Write it ${isNumeric(type) ? "as one of those" : "with the year first"}`);
   }
@@ -44,7 +53,8 @@ export function toStored(column: Column, value: unknown, habits: Habits, place =
   if (type === "json" || (isText(type) && typeof value !== "object")) return text;
   if (type === "number" && typeof value === "number" && Number.isFinite(value)) return value;
   if (text.trim() === "") return null;
-  const stored = typeof value === "object" ? undefined : readTyped(column, text.trim(), habits, refuse);
+  const spelling: Habits = typeof value === "number" ? { ...habits, decimal: "point" } : habits;
+  const stored = typeof value === "object" ? undefined : readTyped(column, text.trim(), spelling, refuse);
   return stored ?? refuse(`is not ${EXPECTED[type]}`);
 }
 
