@@ -109,6 +109,18 @@ Total,,,,2.5,3
   ]);
 });
 
+test("ids of 16 digits stay text, a header may have a gap, and dates that lost their format get a note", async () => {
+  const { preview } = await start();
+  expect((await preview("card,cents\n4111111111111111,411111111111111\n")).rows).toMatchObject([
+    { card: "4111111111111111", cents: 411_111_111_111_111 },
+  ]);
+  expect(await preview("name,,city\nAda,x,Rome\nBo,y,Oslo\nCy,3,Bern\n")).toMatchObject({
+    header_row: 1,
+    row_count: 3,
+  });
+  expect((await preview("item,shipped\nink,46095\n")).notes).toEqual([expect.stringContaining("numbers for dates")]);
+});
+
 test("an ambiguous file is refused until the caller chooses, unless another column settles it", async () => {
   const { send, rowsOf, preview } = await start();
   const file = "due;weight\n03/04/2026;1.250\n";

@@ -50,6 +50,16 @@ test("an export imports to the same table, and none of its text would run as a f
   expect((await download("csv", claude)).status).toBe(404);
 });
 
+test("a workbook keeps all 16 digits of a whole number, as text", async () => {
+  const { codex, exported, preview } = await withTable();
+  await codex.call("update_table_row", {
+    id: "Bills: 2026/Q1",
+    row_ids: [1],
+    values: { count: 4_111_111_111_111_111 },
+  });
+  expect((await preview(await exported("xlsx"))).rows[0].count).toBe("4111111111111111");
+});
+
 test("a workbook's hidden sheets, 1904 dates, formats, formulas and rich text are understood", async () => {
   const link = (Id, type, Target) => `<Relationship Id="${Id}" Type="http://x/${type}" Target="${Target}"/>`;
   const names = ["name", "zip", "day", "time", "sum"].map(

@@ -9,6 +9,8 @@ const DAY = 86_400_000;
 const EPOCH = Date.UTC(1899, 11, 30);
 /** That of 1900-03-01. Spreadsheets disagree about earlier days, so those are written as text. */
 const FIRST_SERIAL = 61;
+/** A spreadsheet keeps 15 digits, so longer whole numbers are written as text. */
+const FIRST_ROUNDED = 1e15;
 const MAX_SHEET_NAME_CHARS = 31;
 /** Places in `cellXfs`. */
 const STYLE = { header: 1, date: 2, datetime: 3, integer: 4 };
@@ -62,7 +64,12 @@ const textCell = (at: string, text: string, style = 0) =>
 function cellWriter({ type }: Column, timeZone: string): (at: string, value: NonNullable<StoredValue>) => string {
   if (type === "boolean") return (at, value) => `<c r="${at}" t="b"><v>${value}</v></c>`;
   if (type === "number") return (at, value) => `<c r="${at}"><v>${value}</v></c>`;
-  if (type === "integer") return (at, value) => `<c r="${at}" s="${STYLE.integer}"><v>${value}</v></c>`;
+  if (type === "integer") {
+    return (at, value) =>
+      Math.abs(Number(value)) >= FIRST_ROUNDED
+        ? textCell(at, String(value))
+        : `<c r="${at}" s="${STYLE.integer}"><v>${value}</v></c>`;
+  }
   if (!isDated(type)) return (at, value) => textCell(at, String(value));
   const offsets = offsetsIn(type === "date" ? "UTC" : timeZone);
   return (at, value) => {

@@ -16,7 +16,7 @@ import { invalid, plural, quoted, textOf } from "./sheet.ts";
 
 const LONG_TEXT_CHARS = 200;
 const WITH_UNIT = /^-?[$€£¥] ?-?[\d.,]+$|^-?[\d.,]+( ?[%$€£¥]| [a-z°µ]{1,3})$/i;
-const DATE_WORDS = /date|datum|fecha|\b(day|when|due|time|born|created|updated)\b|[ _](at|on)$/i;
+const DATE_WORDS = /date|datum|fecha|\b(day|when|due|time|born|\w+ed)\b|[ _](at|on)$/i;
 
 export interface Found {
   name: string;

@@ -33,7 +33,11 @@ function findHeader(start: Line[]): Line | undefined {
   const [first = start[0], ...later] = start.slice(0, MAX_LINES_ABOVE).filter((line) => !isCaption(line));
   if (!first) return undefined;
   const followsBlank = (line: Line) => start[start.indexOf(line) - 1]?.number !== line.number - 1;
-  const standsOverValues = (line: Line) => !start.slice(start.indexOf(line) + 1).every(isAllLabels);
+  // Most rows, because a stray number far down does not make a row of words into a header.
+  function standsOverValues(line: Line) {
+    const below = start.slice(start.indexOf(line) + 1);
+    return below.filter(isAllLabels).length < below.length / 2;
+  }
 
   if (isComplete(first)) {
     // Details of the export can be as wide as a narrow table, but then an empty row sets them off.

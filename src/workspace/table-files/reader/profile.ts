@@ -4,8 +4,8 @@ import type { Cell } from "./sheet.ts";
 
 /** Stands for a missing value, in a column that is not text. */
 export const PLACEHOLDER = /^(n\/?a|nan|null|none|[-–—]|#(n\/a|div\/0!|value!|ref!|name\?|num!|null!))$/i;
-/** Reads as a number, but is more likely a telephone number, a part number or an IP address. */
-const IDENTIFIER = /^(\+[\d ]{7,}|\d+e\d+|\d{1,3}(\.\d{3}){3})$/i;
+/** Reads as a number, but is more likely a telephone, card or part number, or an IP address. */
+const IDENTIFIER = /^(\+[\d ]{7,}|\d{16,}|\d+e\d+|\d{1,3}(\.\d{3}){3})$/i;
 /** After this many misses, and more misses than fits, a reading is no longer tried. */
 const PATIENCE = 20;
 
