@@ -1,6 +1,7 @@
 // What can be done to the selected block of cells.
+import { guarded } from "#workspace/cells";
 import { type Column, countOf, isNumeric, type Row, textOf, valueFor } from "../columns.ts";
-import { fromClipboard, guarded, toClipboard } from "./clipboard.ts";
+import { fromClipboard, toClipboard } from "./clipboard.ts";
 import { type Rows, range } from "./rows.ts";
 import type { Saving } from "./saving.ts";
 import type { Block } from "./selection.ts";
@@ -51,7 +52,7 @@ export function blockActions({ columns, rows, saving, total, timeZone }: Sheet, 
 
     /** One value fills the whole block. */
     async paste(text: string) {
-      const cells = await fromClipboard(text);
+      const cells = fromClipboard(text);
       const only = cells.length === 1 && cells[0]?.length === 1 ? cells[0][0] : undefined;
       await (only === undefined ? put(cells) : fill(only, bottom));
     },

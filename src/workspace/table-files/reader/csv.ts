@@ -2,6 +2,7 @@ import { createReadStream } from "node:fs";
 import { CsvError, Parser } from "csv-parse";
 import { parse } from "csv-parse/sync";
 import { getEncoding } from "encoding-sniffer/sniffer";
+import { unguarded } from "#workspace/cells";
 import type { ReadOptions } from "../schema.ts";
 import { invalid, type Line, type Sheet, spanOf } from "./sheet.ts";
 
@@ -10,8 +11,6 @@ const SAMPLED_ROWS = 100;
 const MAX_ROW_BYTES = 4 << 20;
 /** Excel's own way of naming the separator. */
 const SEP_LINE = /^"?sep=(.)"?[\r\n]/i;
-/** The apostrophe that an export puts before text which a spreadsheet would run. */
-const GUARD = /^'(?=['\s]*[=+\-@＝＋－＠])/;
 /** Excel's way of keeping leading zeros. */
 const AS_FORMULA = /^="([^"]*)"$/;
 
@@ -58,8 +57,7 @@ function chooseDelimiter(start: string, given: string | undefined) {
 
 function cleaned(field: string): string {
   const text = field.trim();
-  if (text.startsWith("'")) return text.replace(GUARD, "");
-  return text.startsWith("=") ? text.replace(AS_FORMULA, "$1") : text;
+  return text.startsWith("=") ? text.replace(AS_FORMULA, "$1") : unguarded(text);
 }
 
 async function* linesIn(texts: AsyncIterable<string>, delimiter: string, width: number): AsyncGenerator<Line[]> {
