@@ -39,7 +39,10 @@ browserSuite("a table", () => {
     };
 
     await button(page, "New row").click();
-    await page.keyboard.type("Oslo/N");
+    await page.keyboard.type("Oslo");
+    // As Safari sends the Enter that confirms an input method's word.
+    await page.locator("textarea:focus").dispatchEvent("keydown", { key: "Enter", keyCode: 229 });
+    await page.keyboard.type("/N");
     await press(page, "Tab", "9", "Enter");
     await holds(["Oslo/N", 9, null]);
 
@@ -94,6 +97,15 @@ browserSuite("a table", () => {
     await shows(page, "2026-03-04");
     await page.getByLabel("Type of zip").selectOption("text");
     expect(await accessibilityProblems(page)).toEqual([]);
+    for (const [lastRow, rows] of [
+      ["11", "10"],
+      ["", "5,000"],
+    ]) {
+      if (!(await page.getByLabel("Last row").isVisible())) await page.getByText("How the file is read").click();
+      await page.getByLabel("Last row").fill(lastRow);
+      await press(page, "Enter");
+      await button(page, `Import ${rows} rows`).waitFor();
+    }
     await button(page, "Import 5,000 rows").click();
 
     await cell(page, "1").click();

@@ -1,5 +1,5 @@
 import { CircleHelp } from "lucide-react";
-import type { FocusEvent } from "react";
+import type { KeyboardEvent, SyntheticEvent } from "react";
 import type { Input, Output } from "../api/client.ts";
 import { Button } from "../ui/button.tsx";
 import { Select, TextField } from "../ui/fields.tsx";
@@ -117,11 +117,15 @@ export function ImportOptions({ preview, options, isOpen, onChange }: OptionsPro
       onChange={({ target }) => set(name, target.value || undefined)}
     />
   );
-  const rowNumber = (name: "header_row" | "last_row") => ({
-    type: "number",
-    onBlur: ({ target }: FocusEvent<HTMLInputElement>) =>
-      set(name, target.value === "" ? undefined : Number(target.value)),
-  });
+  function rowNumber(name: "header_row" | "last_row") {
+    const apply = ({ currentTarget: { value } }: SyntheticEvent<HTMLInputElement>) =>
+      set(name, value === "" ? undefined : Number(value));
+    return {
+      type: "number",
+      onBlur: apply,
+      onKeyDown: (event: KeyboardEvent<HTMLInputElement>) => event.key === "Enter" && apply(event),
+    };
+  }
   return (
     <details open={isOpen || undefined}>
       <summary className="w-fit text-[13px] font-medium">How the file is read</summary>

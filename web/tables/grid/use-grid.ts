@@ -9,6 +9,9 @@ import { useSaving } from "./saving.ts";
 import { NEW_ROW, type Place, stepFor, useSelection } from "./selection.ts";
 import { GUTTER, useViewport } from "./viewport.ts";
 
+/** Safari ends a composition before the Enter that confirms it, and marks that key only by this code. */
+const COMPOSITION_KEY_CODE = 229;
+
 export const widthOf = ({ name, type }: Column) => Math.max(TYPES[type].width, Math.min(name.length * 8 + 56, 240));
 
 /** All that the grid does, for `Grid` to draw. */
@@ -119,7 +122,8 @@ export function useGrid(id: string, columns: Column[], view: View, total: number
     onChange: ({ target }: { target: { value: string } }) =>
       edit ? setEdit({ ...edit, text: target.value }) : begin(target.value),
     onKeyDown(event: KeyboardEvent) {
-      const command = event.nativeEvent.isComposing ? undefined : commandFor(event);
+      const isComposing = event.nativeEvent.isComposing || event.keyCode === COMPOSITION_KEY_CODE;
+      const command = isComposing ? undefined : commandFor(event);
       if (command) event.preventDefault();
       command?.();
     },
