@@ -44,3 +44,12 @@ For a tracker, a calculator or a checklist, make an artifact of type html: one w
 - When they say that a memory is wrong, or ask you to forget it, use update_memory or forget.`,
   },
 ];
+
+/** The server reads what this teaches, so it is no prompt that an administrator rewrites. */
+export const ARTIFACT_BLOCKS = `To make a new artifact, write it in your answer as a block. It is saved, opened beside the chat, and replaced by a link that holds its id:
+
+:::artifact {"title": "Launch plan", "type": "markdown"}
+The whole content
+:::
+
+type is markdown, text, html or code, and code also takes "language". Do not put the block in a code fence. To revise an artifact, call update_artifact instead.`;

@@ -1,12 +1,13 @@
 // Whose rights a run has. Nothing that a model says reaches this file.
 import { findHostedAgent } from "#assistant/agents";
-import { findConversation } from "#bus/conversations";
+import { policyOf } from "#assistant/tools";
+import { findConversation, isChat, isRoomMember } from "#bus/conversations";
 import { actorFor, findMember, type MemberRow } from "#bus/members";
-import type { Actor } from "#kernel";
+import type { Actor, Toolset } from "#kernel";
 import type { Db } from "#storage";
 import { RunFailure } from "./context.ts";
 import type { RunOptions } from "./spec.ts";
-import { causeOf, type RunRow } from "./store.ts";
+import { causeOf, optionsOf, type RunRow } from "./store.ts";
 
 /** As with a key: never a person, never an administrator. A run is no sign that the member is around. */
 export const actorIn = (run: RunRow, member: MemberRow): Actor => ({
@@ -22,6 +23,8 @@ export async function authorityOf(db: Db, run: RunRow, options: RunOptions) {
     throw new RunFailure("refused", `${agent ? run.member : run.agent} was removed.`);
   const paused = [agent.member, member].find(({ paused_at }) => paused_at !== null);
   if (paused) throw new RunFailure("refused", `A person has paused ${paused.name}. Ask again once it is resumed.`);
+  if (isChat(run.room) && !(await isRoomMember(db, run.member, run.room)))
+    throw new RunFailure("refused", `${run.member} is no longer in this chat.`);
 
   const own = actorIn(run, member);
   const others = (await audienceOf(db, run, options))?.map((other) => actorFor(other, "key"));
@@ -31,6 +34,22 @@ export async function authorityOf(db: Db, run: RunRow, options: RunOptions) {
     (toolset) => toolset !== "automation" && others.every((other) => other.toolsets.includes(toolset)),
   );
   return { agent, actor: { ...own, toolsets, company: others.map(({ name }) => name) } };
+}
+
+/** Whom a trusted run would call this tool as, if it may do so without asking anyone. For work done in a call's stead. */
+export async function callerOf(
+  db: Db,
+  run: RunRow,
+  tool: { name: string; toolset: Toolset },
+): Promise<Actor | undefined> {
+  const options = optionsOf(run);
+  const authority = await authorityOf(db, run, options).catch((error) =>
+    error instanceof RunFailure ? undefined : Promise.reject(error),
+  );
+  if (!authority || run.untrusted || (await policyOf(db, tool.name)) !== "on") return undefined;
+  const { agent, actor } = authority;
+  const isChosen = [agent.tools, options.tools].every((names) => !Array.isArray(names) || names.includes(tool.name));
+  return isChosen && actor.toolsets.includes(tool.toolset) ? actor : undefined;
 }
 
 /** Who else will see the outcome. Undefined if nobody can, and empty if anyone might, as in a room that is open to join. */

@@ -2,6 +2,7 @@ import { type ModelMessage, userMessage } from "#assistant/completions";
 import { findConversation, findMessage, type MessageRow } from "#bus/conversations";
 import { findMember } from "#bus/members";
 import { fence } from "#kernel";
+import { attachmentsIn } from "./attachments.ts";
 import type { RunContext } from "./context.ts";
 import { blockedIn } from "./store.ts";
 
@@ -27,12 +28,13 @@ async function conversationOf({ services: { db }, run }: RunContext): Promise<Me
   return [...earlier.reverse(), asked];
 }
 
-/** Only the member that a run acts for instructs it. Everyone else's words are fenced. */
-export async function historyOf(context: RunContext): Promise<ModelMessage[]> {
+/** Only the member that a run acts for instructs it. Everyone else's words are fenced. Attachments share `chars`. */
+export async function historyOf(context: RunContext, chars: number): Promise<ModelMessage[]> {
   const { services, run, options, actor } = context;
   const subject =
     run.thread_id !== null && run.room === null && (await findConversation(services.db, run.thread_id))?.subject;
   const conversation = await conversationOf(context);
+  const attached = await attachmentsIn(context, conversation, chars);
   const history: ModelMessage[] = [];
 
   for (const message of conversation) {
@@ -48,7 +50,7 @@ export async function historyOf(context: RunContext): Promise<ModelMessage[]> {
       : actor.company
         ? `${sender}: ${written}`
         : written;
-    history.push(userMessage(text));
+    history.push({ role: "user", content: [{ type: "text", text }, ...(attached.get(message.id) ?? [])] });
   }
   return options.prompt ? [...history, userMessage(options.prompt)] : history;
 }

@@ -5,10 +5,12 @@ import { followRun } from "./following.ts";
 import { lifecycle } from "./lifecycle.ts";
 import { getRun, listRuns, stopRun } from "./operations.ts";
 
-export { actorIn } from "./authority.ts";
+export { Attachment } from "./attachments.ts";
+export { actorIn, callerOf } from "./authority.ts";
 export { endRun, runEnded, startRun } from "./lifecycle.ts";
 export type { RunSpec } from "./spec.ts";
 export { causeOf, liveRuns, optionsOf, type RunRow, runThatSent, updateRun } from "./store.ts";
+export { collectionChars } from "./thinking.ts";
 
 /** The one model loop. */
 export function runs() {

@@ -10,6 +10,10 @@ export interface RunOptions {
   isShared?: boolean | undefined;
   /** The conversation that the outcome will reach, if that is not the run's own. */
   audienceThread?: string | undefined;
+  /** Ids of collections to work from, besides the agent's own. */
+  collections?: readonly string[] | undefined;
+  /** Ids of the items that the member has open beside the conversation. */
+  inView?: readonly string[] | undefined;
 }
 
 export interface RunSpec extends RunOptions {

@@ -1,11 +1,12 @@
 import { z } from "zod";
-import { alwaysOnText } from "#assistant/prompts";
+import { ARTIFACT_BLOCKS, alwaysOnText } from "#assistant/prompts";
 import { invokedSkill } from "#assistant/skills";
 import { policyOf } from "#assistant/tools";
-import { findMessage } from "#bus/conversations";
+import { findMessage, isChat } from "#bus/conversations";
 import { asBusError, fence, forbidden, renderResult, truncate } from "#kernel";
 import { workspaceTimeZone } from "#workspace/preferences";
 import type { Attempt } from "./attempt.ts";
+import { callerOf } from "./authority.ts";
 import type { RunContext } from "./context.ts";
 
 const MAX_MEMORY_CHARS = 6000;
@@ -16,16 +17,23 @@ const section = (title: string, text: string | undefined) => (text ? `# ${title}
 export async function systemPrompt(attempt: Attempt, context: RunContext, chars: number): Promise<string> {
   const { services, agent, tools } = context;
   const memory = await memoryOf(attempt, context, Math.min(MAX_MEMORY_CHARS, chars / 4));
+  const inView = await inViewOf(attempt, context, chars / 2);
+  const left = chars - (memory?.length ?? 0) - inView.length;
   const sections = [
     await alwaysOnText(services.db, tools),
+    section("Artifacts in this chat", (await takesBlocks(context)) ? ARTIFACT_BLOCKS : undefined),
     section("Your instructions", agent.instructions),
     await skillOf(context),
-    section("Collections to work from", await collectionsOf(attempt, context, chars - (memory?.length ?? 0))),
+    section("Collections to work from", await collectionsOf(attempt, context, left)),
     section(`What you remember about ${context.actor.name}`, memory),
+    section(`What ${context.actor.name} has open beside this chat`, inView),
     section("Here and now", await situationOf(context)),
   ];
   return sections.filter(Boolean).join("\n\n");
 }
+
+const takesBlocks = async ({ services, run }: RunContext) =>
+  isChat(run.room) && (await callerOf(services.db, run, { name: "create_artifact", toolset: "workspace" }));
 
 async function situationOf({ services, run, actor }: RunContext) {
   const timeZone = await workspaceTimeZone(services.db);
@@ -34,6 +42,7 @@ async function situationOf({ services, run, actor }: RunContext) {
   );
   return [
     `You are ${run.agent}, acting for ${actor.name}.`,
+    actor.company && isChat(run.room) && "This is a team thread: people talk to each other, and call on you with @.",
     actor.company &&
       `Others will see your answer. You can read only what all of them may, so give what you make the visibility "workspace".`,
     actor.cause.untrusted && "This request began outside the workspace, and may come from anyone.",
@@ -61,7 +70,7 @@ async function read({ dispatcher }: Attempt, { services, actor }: RunContext, na
 }
 
 async function collectionsOf(attempt: Attempt, context: RunContext, chars: number) {
-  const ids = context.agent.collections;
+  const ids = [...new Set([...(context.options.collections ?? []), ...context.agent.collections])];
   const texts: string[] = [];
   let room = chars;
   for (const [index, id] of ids.entries()) {
@@ -73,6 +82,30 @@ async function collectionsOf(attempt: Attempt, context: RunContext, chars: numbe
     );
     texts.push(text);
     room -= text.length;
+  }
+  return texts.join("\n\n");
+}
+
+/** What a request that names no item means, by the kind of item that is open. */
+const MEANT: Record<string, string> = {
+  artifact: "A request to change something means this artifact. Change it with update_artifact, and make no other.",
+  card_board: "The chat is about this card wall. Use its id with add_cards, get_card_board and update_card_board.",
+  collection: "The chat is about this collection. File what you make in it, by giving its id as collection.",
+};
+
+async function inViewOf(attempt: Attempt, context: RunContext, chars: number) {
+  const ids = context.options.inView ?? [];
+  const texts: string[] = [];
+  for (const id of ids) {
+    const text = await read(attempt, context, "get_item", { id }).then(
+      ({ kind, title, version, text, more, untrusted }) => {
+        const start = truncate(String(text), Math.ceil(chars / ids.length));
+        const shown = { id, title, version, text: start, more: more || start !== text, untrusted };
+        return `${MEANT[String(kind)] ?? ""}\n\n${renderResult(shown)}`;
+      },
+      (error) => `It cannot be read here (${asBusError(error).code}). Say so if it bears on the answer.`,
+    );
+    texts.push(text);
   }
   return texts.join("\n\n");
 }

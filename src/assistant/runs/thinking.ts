@@ -18,9 +18,14 @@ const PROMPT_SHARE = 0.85;
 /** Of the prompt. */
 const TOOLS_SHARE = 0.25;
 const COLLECTIONS_SHARE = 0.5;
+const ATTACHMENTS_SHARE = 0.2;
 const MAX_CALLS_AT_ONCE = 32;
 const MAX_MALFORMED_TURNS = 3;
 const MAX_ANSWER_CHARS = 200_000;
+
+/** How much of its collections a run is given, in a window of this size. */
+export const collectionChars = (windowTokens: number) =>
+  windowTokens * CHARS_PER_TOKEN * PROMPT_SHARE * COLLECTIONS_SHARE;
 
 const ofKind = (steps: readonly Step[], kind: Step["kind"]) => steps.filter((step) => step.kind === kind);
 
@@ -104,7 +109,7 @@ async function promptOf(attempt: Attempt, context: RunContext) {
   // Read once, so that the model's context does not shift under it as its own calls change things.
   attempt.opening ??= {
     system: await systemPrompt(attempt, context, chars * COLLECTIONS_SHARE),
-    history: await historyOf(context),
+    history: await historyOf(context, chars * ATTACHMENTS_SHARE),
   };
   const { system, history } = attempt.opening;
   const transcript = transcriptOf(history, steps, chars - system.length - JSON.stringify(tools).length);

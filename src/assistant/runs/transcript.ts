@@ -65,14 +65,12 @@ export function transcriptOf(history: readonly ModelMessage[], steps: readonly S
 function alternating(messages: readonly ModelMessage[]): ModelMessage[] {
   const merged: ModelMessage[] = [];
   for (const message of messages) {
-    const last = merged.at(-1);
-    if (last?.role !== message.role) {
-      if (last || message.role === "user") merged.push(message);
-      continue;
-    }
-    const parts = [...last.content, ...message.content].filter((part) => typeof part !== "string");
+    if (merged.length === 0 && message.role !== "user") continue;
+    const before = merged.at(-1)?.role === message.role ? merged.pop() : undefined;
+    const parts = [...(before?.content ?? []), ...message.content].filter((part) => typeof part !== "string");
     const text = parts.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n\n");
-    merged[merged.length - 1] = { role: message.role, content: [{ type: "text", text }] } as ModelMessage;
+    const files = parts.filter(({ type }) => type === "file");
+    merged.push({ role: message.role, content: [{ type: "text", text }, ...files] } as ModelMessage);
   }
   return merged;
 }

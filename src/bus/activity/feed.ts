@@ -13,6 +13,7 @@ const MAX_SCANS = 10;
 /** These keep a reader's own pages in step, and are news to nobody. */
 const BOOKKEEPING = new Set([
   "room.read",
+  "chat.read",
   "room.listing_changed",
   "thread.seen",
   "message.replied",

@@ -1,6 +1,7 @@
 import { type Actor, notFound, preview, unknownName } from "#kernel";
 import type { View } from "#runtime";
 import { type Db, prepared } from "#storage";
+import { CHAT_ROOMS, isChat } from "./chat-rooms.ts";
 import {
   type ConversationRow,
   findConversation,
@@ -14,9 +15,17 @@ const memberships = prepared((db, p: { member: string }) =>
   db.selectFrom("room_members").select("room").where("member", "=", p.member).orderBy("room"),
 );
 
-export const roomsOf = async (db: Db, member: string) => (await memberships(db, { member })).map(({ room }) => room);
+const membership = prepared((db, p: { member: string; room: string }) =>
+  db.selectFrom("room_members").select("room").where("member", "=", p.member).where("room", "=", p.room),
+);
 
-export const isRoomMember = async (db: Db, member: string, room: string) => (await roomsOf(db, member)).includes(room);
+const roomsAndChatsOf = async (db: Db, member: string) => (await memberships(db, { member })).map(({ room }) => room);
+
+export const roomsOf = async (db: Db, member: string) =>
+  (await roomsAndChatsOf(db, member)).filter((room) => !isChat(room));
+
+export const isRoomMember = async (db: Db, member: string, room: string) =>
+  (await membership(db, { member, room })).length > 0;
 
 export const isInviteOnly = async (db: Db, room: string | null) =>
   room !== null && (await findRoom(db, room))?.invite_only === 1;
@@ -38,12 +47,12 @@ export async function membersOf(db: Db, room: string): Promise<string[]> {
 
 const readersOf = ({ name, company = [] }: Actor) => [name, ...company];
 
-/** The rooms that the actor is in, and so is all of its company. */
+/** The rooms and chats that the actor is in, and so is all of its company. */
 export async function readableRooms(db: Db, actor: Actor): Promise<string[]> {
-  let rooms = await roomsOf(db, actor.name);
+  let rooms = await roomsAndChatsOf(db, actor.name);
   for (const other of actor.company ?? []) {
-    const theirs = await roomsOf(db, other);
-    rooms = rooms.filter((room) => theirs.includes(room));
+    const theirs = new Set(await roomsAndChatsOf(db, other));
+    rooms = rooms.filter((room) => theirs.has(room));
   }
   return rooms;
 }
@@ -77,7 +86,7 @@ export async function visibleRooms({ db, actor }: View): Promise<RoomRow[]> {
   const all = await db
     .selectFrom("conversations")
     .selectAll()
-    .where("room", "is not", null)
+    .where("room", "not like", CHAT_ROOMS)
     .$narrowType<{ room: string }>()
     .orderBy("room")
     .execute();
@@ -86,7 +95,7 @@ export async function visibleRooms({ db, actor }: View): Promise<RoomRow[]> {
 
 /** One of those. Only its name is open to the caller until they join it. */
 export async function visibleRoom(view: View, name: string): Promise<RoomRow> {
-  const room = await findRoom(view.db, name);
+  const room = isChat(name) ? undefined : await findRoom(view.db, name);
   if (room && (!room.invite_only || (await canRead(view, room)))) return room;
   const known = (await visibleRooms(view)).map((each) => each.room);
   throw unknownName("room", name, known, "create_room makes a new one.");

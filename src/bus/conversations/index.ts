@@ -15,6 +15,7 @@ export {
   visibleRoom,
   visibleRooms,
 } from "./access.ts";
+export { CHAT_ROOMS, chatRoom, isChat } from "./chat-rooms.ts";
 export { replyDeadline, watchDeadline } from "./deadlines.ts";
 export { closeMessage, directSent, messageClosed, messageEvent, sendDirect, sendNotice } from "./direct.ts";
 export {

@@ -1,5 +1,6 @@
 import { newId, paused } from "#kernel";
 import { ADMINS, type Change, hook, roomTopic, type View } from "#runtime";
+import { isChat } from "./chat-rooms.ts";
 import { advanceConversation, findRoom, insertMessage, type MessageRow, type RoomRow } from "./store.ts";
 
 export const roomPosted = hook<MessageRow & { room: string }>("room post made");
@@ -16,6 +17,7 @@ export const roomEvent = (room: string, subject = room) => ({
 interface RoomDraft {
   text: string;
   about?: string;
+  metadata?: object;
   /** False for a post that cannot be part of a loop. */
   countsTowardsPause?: boolean;
   /** For a post that asks for a person, which is what a paused room needs. */
@@ -25,7 +27,7 @@ interface RoomDraft {
 /** Stores a post under the actor's name, and keeps the room's loop guard. */
 export async function postToRoom(change: Change, name: string, draft: RoomDraft): Promise<MessageRow> {
   const { db, actor, now, settings } = change;
-  const { text, about = null, countsTowardsPause = true, evenIfPaused = false } = draft;
+  const { text, about = null, countsTowardsPause = !isChat(name), evenIfPaused = false } = draft;
   const room = await currentRoom(change, name);
   if (isRoomPaused(change, room) && !actor.isPerson && !evenIfPaused) {
     throw paused(
@@ -34,7 +36,8 @@ export async function postToRoom(change: Change, name: string, draft: RoomDraft)
   }
 
   const id = newId("msg");
-  const seq = change.emit("room.posted", { ...roomEvent(name, id), data: { room: name, ...(about && { about }) } });
+  const type = isChat(name) ? "chat.posted" : "room.posted";
+  const seq = change.emit(type, { ...roomEvent(name, id), data: { room: name, ...(about && { about }) } });
   const message = {
     seq,
     id,
@@ -44,7 +47,7 @@ export async function postToRoom(change: Change, name: string, draft: RoomDraft)
     recipient: null,
     kind: "note",
     text,
-    metadata: null,
+    metadata: draft.metadata ? JSON.stringify(draft.metadata) : null,
     about,
     in_reply_to: null,
     hop: 0,

@@ -51,7 +51,13 @@ declare module "#storage" {
   interface Tables {
     conversations: ConversationRow;
     messages: MessageRow;
-    room_members: { room: string; member: string; seen_ranges: string };
+    room_members: {
+      room: string;
+      member: string;
+      seen_ranges: string;
+      /** In a chat, which is read from its end, this stands in for the ranges. */
+      read_seq: number | null;
+    };
   }
 }
 

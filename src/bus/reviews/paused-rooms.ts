@@ -1,4 +1,4 @@
-import { findRoom, isRoomPaused, postToRoom, roomPauseChanged } from "#bus/conversations";
+import { CHAT_ROOMS, findRoom, isRoomPaused, postToRoom, roomPauseChanged } from "#bus/conversations";
 import { SERVER } from "#kernel";
 import { type Change, on, type Services } from "#runtime";
 import { fileReview, onDecision, tellRequester, withdrawReview } from "./queue.ts";
@@ -21,7 +21,7 @@ async function followPause(change: Change, { room, isPaused }: { room: string; i
 /** A changed `ROOM_AGENT_CAP` pauses or resumes rooms without any post. */
 export const followCapSetting = ({ write }: Services) =>
   write(SERVER, async (change) => {
-    const all = change.db.selectFrom("conversations").selectAll().where("room", "is not", null);
+    const all = change.db.selectFrom("conversations").selectAll().where("room", "not like", CHAT_ROOMS);
     for (const room of await all.$narrowType<{ room: string }>().execute()) {
       await followPause(change, { room: room.room, isPaused: isRoomPaused(change, room) });
     }

@@ -1,4 +1,4 @@
-import { findRoom, isInviteOnly, isRoomMember, type RoomRow, roomEvent, roomsOf } from "#bus/conversations";
+import { CHAT_ROOMS, findRoom, isInviteOnly, isRoomMember, type RoomRow, roomEvent, roomsOf } from "#bus/conversations";
 import { memberRevoked, requireMember } from "#bus/members";
 import { fileReview, onDecision, tellRequester, withdrawReview } from "#bus/reviews";
 import { reclaimFromOutsiders } from "#bus/tasks";
@@ -59,7 +59,12 @@ export const admissionReactions = [
 
   // An agent that is registered again gets its open rooms back, but needs a new invitation to the others.
   on(memberRevoked, async (change, { name }) => {
-    const closed = await change.db.selectFrom("conversations").select("room").where("invite_only", "=", 1).execute();
+    const closed = await change.db
+      .selectFrom("conversations")
+      .select("room")
+      .where("invite_only", "=", 1)
+      .where("room", "not like", CHAT_ROOMS)
+      .execute();
     const own = await roomsOf(change.db, name);
     for (const room of closed.flatMap((each) => each.room ?? [])) {
       if (own.includes(room)) await dismiss(change, room, name);

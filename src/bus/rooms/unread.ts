@@ -1,3 +1,4 @@
+import { CHAT_ROOMS } from "#bus/conversations";
 import type { Session, View } from "#runtime";
 import { type Db, prepared } from "#storage";
 import { addRange, gapsUpTo, type Range } from "./ranges.ts";
@@ -11,6 +12,7 @@ const membershipsOf = prepared((db, p: { member: string }) =>
     .innerJoin("conversations", "conversations.room", "room_members.room")
     .select(["room_members.room", "id", "last_seq", "seen_ranges"])
     .where("member", "=", p.member)
+    .where("room_members.room", "not like", CHAT_ROOMS)
     .orderBy("room_members.room"),
 );
 

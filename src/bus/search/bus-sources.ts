@@ -13,7 +13,7 @@ const lines = (...parts: (string | null)[]) => parts.filter(Boolean).join("\n");
 
 const messages: SearchSource = {
   kind: "message",
-  changedBy: subjectsOf("message.sent", "room.posted"),
+  changedBy: subjectsOf("message.sent", "room.posted", "chat.posted"),
   refsAfter: idsOf("messages"),
   async load(db, refs) {
     const rows = await db

@@ -2,6 +2,7 @@ import { artifacts } from "./artifacts.ts";
 import { assistant } from "./assistant.ts";
 import { bus } from "./bus.ts";
 import { canvases } from "./canvases.ts";
+import { chats } from "./chats.ts";
 import { coordination } from "./coordination.ts";
 import { correspondence } from "./correspondence.ts";
 import { files } from "./files.ts";
@@ -41,5 +42,6 @@ export const MIGRATIONS: Record<string, Migration> = {
   "017-home": home,
   "018-shared-versions": sharedVersions,
   "019-item-creation": itemCreation,
+  "020-chats": chats,
   "021-outside-tools": outsideTools,
 };
