@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import { hostedAgents } from "#assistant/agents";
 import { answering, hostedWaker } from "#assistant/answering";
+import { chats } from "#assistant/chats";
 import { guardrails } from "#assistant/guardrails";
 import { httpTools } from "#assistant/http-tools";
 import { mcpServers } from "#assistant/mcp-servers";
@@ -120,6 +121,7 @@ const createFeatures = (finder = search(...KINDS.map(searchSourceOf), passageSou
     guardrails,
     runs(),
     answering,
+    chats,
     usage,
   ] as const;
 

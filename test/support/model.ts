@@ -117,5 +117,13 @@ export async function startAssistant({ settings, ...options } = {}) {
     runFor((await from.call("send_message", { to: "ai", text, ...more })).message_id);
   /** The same, to the run's end. */
   const ask = async (...request) => reaches(await mail(...request));
-  return Object.assign(bus, { model, runFor, reaches, mail, ask });
+  /** Writes in a chat, a new one unless `id` is given. Resolves to its `id`, the ended `run` and its `answer`. */
+  async function chat(from, text, more = {}) {
+    const sent = await from.call(more.id ? "send_chat_message" : "create_chat", { text, ...more });
+    const { id = more.id, run_id } = sent;
+    const run = await reaches({ id: run_id });
+    const { messages } = await from.call("read_chat", { id });
+    return { id, run, answer: messages.find(({ message_id }) => message_id === run.answer_id) };
+  }
+  return Object.assign(bus, { model, runFor, reaches, mail, ask, chat });
 }

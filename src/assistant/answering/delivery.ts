@@ -3,6 +3,7 @@ import {
   closeMessage,
   findConversation,
   findMessage,
+  isChat,
   isOpen,
   isRoomMember,
   type MessageRow,
@@ -19,7 +20,8 @@ import { reportOnTask } from "./tasks.ts";
 /** In the commit that ends the run, so an answer is neither lost nor given twice. */
 export const delivery = on(runEnded, async (ending, run) => {
   const agent = await findMember(ending.db, run.agent);
-  if (!agent) return;
+  // Chats deliver their own answers.
+  if (!agent || isChat(run.room)) return;
   const change = { ...ending, actor: actorIn(run, agent) };
   const asked = run.message_id === null ? undefined : await findMessage(change.db, run.message_id);
   const given = await (run.room === null ? mail(change, run, asked) : post(change, run, run.room));

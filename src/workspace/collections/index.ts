@@ -5,6 +5,8 @@ import { keepNamesApart } from "./names.ts";
 import { managing } from "./operations.ts";
 import { reading } from "./reading.ts";
 
+export { tokensIn } from "./sizes.ts";
+
 export function collections(everyKind: readonly Kind[]) {
   const kinds = everyKind.filter(isFileable);
   return defineFeature({

@@ -4,6 +4,8 @@ import { type Kind, visibleItems } from "#workspace/items";
 /** No tokenizer is right for every model, and this is near enough to judge what fits. */
 const CHARS_PER_TOKEN = 4;
 
+export const tokensIn = (chars: number) => Math.ceil(chars / CHARS_PER_TOKEN);
+
 /** How much the caller may see of each collection, by kind. */
 export async function talliesOf(view: View, kinds: readonly Kind[], ids: string[]) {
   if (ids.length === 0) return [];
@@ -33,6 +35,6 @@ export function sizeOf(tallies: readonly { kind: string; items: unknown; chars: 
   return {
     item_count: tallies.reduce((sum, tally) => sum + Number(tally.items), 0),
     counts: Object.fromEntries(tallies.map(({ kind, items }) => [kind, Number(items)])),
-    tokens: Math.ceil(chars / CHARS_PER_TOKEN),
+    tokens: tokensIn(chars),
   };
 }
