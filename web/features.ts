@@ -19,6 +19,7 @@ import { signIn } from "./bus/sign-in/index.ts";
 import { tasks } from "./bus/tasks/index.ts";
 import { wakers } from "./bus/wakers/index.ts";
 import { cardBoards } from "./card-boards/index.ts";
+import { chats } from "./chats/index.ts";
 import { collections } from "./collections/index.ts";
 import type { Feature } from "./feature.ts";
 import { files } from "./files/index.ts";
@@ -47,6 +48,7 @@ const features: Feature[] = [
   reviews,
   rooms,
   mail,
+  chats,
   conversations,
   tasks,
   plans,

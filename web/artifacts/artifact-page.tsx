@@ -1,5 +1,6 @@
 import { useNavigate, useSearch } from "@tanstack/react-router";
 import { Pencil } from "lucide-react";
+import { ChatLink } from "../chats/ways-in.tsx";
 import { ItemActions, ItemFacts, VisibilityBadge } from "../items/parts.ts";
 import { Button } from "../ui/button.tsx";
 import { Banner } from "../ui/notice.tsx";
@@ -35,12 +36,15 @@ function Opened({ item, loss }: { item: Artifact; loss: string | undefined }) {
   if (draft.isDirty || (search.edit === true && item.can_edit)) {
     return <Editor {...{ item, draft, banner }} onOpenChange={setEditing} />;
   }
-  const actions = item.can_edit && (
+  const actions = (
     <>
+      <ChatLink with={{ artifact: item.id }} />
       {item.can_manage && <Sharing item={item} />}
-      <Button look="primary" icon={Pencil} onPress={() => setEditing(true)}>
-        Edit
-      </Button>
+      {item.can_edit && (
+        <Button look="primary" icon={Pencil} onPress={() => setEditing(true)}>
+          Edit
+        </Button>
+      )}
     </>
   );
   return (

@@ -10,11 +10,11 @@ import { Select, TextField } from "../ui/fields.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { PageHeader } from "../ui/page.tsx";
 import { useSettled } from "../ui/settled.ts";
+import { Split } from "../ui/split.tsx";
 import type { Draft } from "./draft.ts";
 import { AttachImage, useImages } from "./images.tsx";
 import { artifact } from "./index.ts";
 import { Preview } from "./preview.tsx";
-import { Split } from "./split.tsx";
 import { type Artifact, TYPE_OPTIONS, typeNamed, type Writing } from "./types.ts";
 
 const PREVIEW_PAUSE_MS = 350;
@@ -100,6 +100,7 @@ export function Editor({ item, draft, banner, onOpenChange }: EditorProps) {
         )}
       </div>
       <Split
+        name="editor"
         showsSide={showsPreview}
         side={
           <Preview writing={{ ...writing, content }} state={item.state} saveTo={draft.isDirty ? undefined : item.id} />

@@ -1,5 +1,7 @@
 import { Pencil, Plus } from "lucide-react";
 import { useRead, write } from "../api/operations.ts";
+import { ContextMeter } from "../chats/meter.tsx";
+import { BesideChat, ChatToggle } from "../chats/ways-in.tsx";
 import { ItemActions, ItemFacts, ItemForm } from "../items/parts.ts";
 import { Button } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
@@ -13,14 +15,17 @@ export default function CollectionPage({ id }: { id: string }) {
   const read = useRead("GET /collections/:id", { id });
   const actions = read.data && (
     <>
+      <ChatToggle />
       <Edit shown={read.data} />
       <ItemActions kind={collection} item={read.data} />
     </>
   );
   return (
-    <Page title={read.data?.name ?? "Collection"} parent={collection} actions={actions}>
-      <Loaded query={read}>{(shown) => <Contents shown={shown} />}</Loaded>
-    </Page>
+    <BesideChat item={read.data}>
+      <Page title={read.data?.name ?? "Collection"} parent={collection} actions={actions}>
+        <Loaded query={read}>{(shown) => <Contents shown={shown} />}</Loaded>
+      </Page>
+    </BesideChat>
   );
 }
 
@@ -34,6 +39,7 @@ function Contents({ shown }: { shown: Collection }) {
         <ItemFacts item={shown}>
           <span>{sizeInWords(shown)}</span>
         </ItemFacts>
+        {shown.item_count > 0 && <ContextMeter tokens={shown.tokens} />}
       </div>
       <div className="grid items-start gap-4 empty:hidden lg:grid-cols-2">
         {held.map((kind) => (

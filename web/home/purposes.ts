@@ -3,6 +3,7 @@ export const PURPOSES: Record<string, string> = {
   "/": "Plans to approve, results to review and questions for you.",
   "/rooms": "Shared logs in which people and agents work together.",
   "/threads": "Messages between two members, kept until they are handled.",
+  "/chats": "Ask the assistant, alone or with your team.",
   "/tasks": "Who is doing what, and what is blocked.",
   "/plans": "Steps that agents propose, and may start once you approve.",
   "/reservations": "Which files each agent has claimed.",

@@ -3,6 +3,7 @@ import { refreshAll } from "../api/cache.ts";
 import { call } from "../api/client.ts";
 import { useRead } from "../api/operations.ts";
 import { NewMessage } from "../bus/mail/new-message.tsx";
+import { ChatLink } from "../chats/ways-in.tsx";
 import { NoModel } from "../runs/no-model.tsx";
 import { RunList } from "../runs/run-list.tsx";
 import { Confirm } from "../ui/dialog.tsx";
@@ -16,7 +17,14 @@ export default function HostedAgentPage({ name }: { name: string }) {
     <Page
       title={name}
       parent={{ label: "Hosted agents", to: "/hosted-agents" }}
-      actions={read.data && <NewMessage to={name} />}
+      actions={
+        read.data && (
+          <>
+            <ChatLink with={{ agent: name }} />
+            <NewMessage to={name} />
+          </>
+        )
+      }
     >
       <NoModel />
       <Loaded query={read}>

@@ -2,7 +2,7 @@ import { ChevronDown, Library, Search, X } from "lucide-react";
 import { type PropsWithChildren, type ReactNode, useEffect, useState } from "react";
 import { Autocomplete, Dialog, DialogTrigger, Input, TextField } from "react-aria-components";
 import { useList } from "../api/operations.ts";
-import { Button } from "../ui/button.tsx";
+import { Button, type Look } from "../ui/button.tsx";
 import { Floating, Option, Options } from "../ui/menu.tsx";
 import { choicesOf, labelOf } from "./picking.ts";
 
@@ -71,6 +71,15 @@ interface Picking {
   onChange(ids: string[]): void;
 }
 
+interface PickerProps extends Picking {
+  kind?: string;
+  isMultiple?: boolean;
+  whenNone?: string;
+  look?: Look;
+  /** Beside each name, in place of its count. */
+  asideOf?(collection: ReturnType<typeof useCollections>[number]): ReactNode;
+}
+
 /** One button in place of a wall of chips. Without `isMultiple`, a pick replaces the one before. */
 export function CollectionPicker({
   picked,
@@ -78,12 +87,14 @@ export function CollectionPicker({
   kind,
   isMultiple,
   whenNone,
-}: Picking & { kind?: string; isMultiple?: boolean; whenNone?: string }) {
+  look,
+  asideOf = ({ count }) => count,
+}: PickerProps) {
   const collections = useCollections(kind);
   const [showsEmpty, setShowsEmpty] = useState(false);
   if (collections.length === 0 && picked.length === 0) return null;
   const trigger = (
-    <Button icon={Library}>
+    <Button icon={Library} look={look}>
       <span className="max-w-40 truncate">{(picked.length === 0 && whenNone) || labelOf(collections, picked)}</span>
       <ChevronDown className="text-muted" />
     </Button>
@@ -108,8 +119,8 @@ export function CollectionPicker({
                 <NoOptions>{text ? "No collection matches." : "Nothing is filed yet."}</NoOptions>
               )}
             >
-              {shown.map(({ id, name, count }) => (
-                <Option key={id} id={id} label={name} icon={Library} aside={count} />
+              {shown.map((each) => (
+                <Option key={each.id} id={each.id} label={each.name} icon={Library} aside={asideOf(each)} />
               ))}
             </Options>
             {!text && (hidden > 0 || showsEmpty) && (

@@ -1,5 +1,6 @@
 import { Link } from "@tanstack/react-router";
 import { Square } from "lucide-react";
+import { asCode, splitBlocks } from "#kernel/artifact-blocks";
 import { useRead, write } from "../api/operations.ts";
 import { Avatar, MemberName } from "../ui/avatar.tsx";
 import { Button } from "../ui/button.tsx";
@@ -24,6 +25,11 @@ function doingOf({ run, tool }: Pick<Followed, "run" | "tool">) {
   return run.text ? "Writing…" : "Thinking…";
 }
 
+const withBlocksAsCode = (text: string) =>
+  splitBlocks(text)
+    .map((part) => (typeof part === "string" ? part : asCode(part)))
+    .join("\n");
+
 function LiveAnswer({ run: listed }: { run: Run }) {
   const { run, tool } = useRun(listed.id) ?? { run: { ...listed, text: "" }, tool: null };
   const { id, agent, text } = run;
@@ -41,7 +47,7 @@ function LiveAnswer({ run: listed }: { run: Run }) {
               {doingOf({ run, tool })}
             </Link>
           </div>
-          {text && <Markdown>{text}</Markdown>}
+          {text && <Markdown>{withBlocksAsCode(text)}</Markdown>}
         </div>
         <Button icon={Square} label={`Stop ${agent}`} action={() => write("POST /runs/:id/stop", { id })}>
           Stop

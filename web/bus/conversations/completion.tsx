@@ -1,3 +1,4 @@
+import { Zap } from "lucide-react";
 import { type KeyboardEvent, useId, useState } from "react";
 import { mentionsInText } from "#markdown";
 import { Avatar } from "../../ui/avatar.tsx";
@@ -10,20 +11,30 @@ function nameBegun(text: string): string | undefined {
   return mention?.end === text.length + 1 ? mention.name.slice(0, -1) : undefined;
 }
 
-/** Offers names after an @. `onPick` gets how many letters are already typed, and the whole name. */
+/** A command starts a message, though mentions may come first. */
+export const COMMAND_START = /^\s*(?:@[\w-]+[\s,:]+)*\//;
+
+function offerFor(text: string, names: readonly string[], commands: readonly string[]) {
+  const name = nameBegun(text);
+  if (name !== undefined) return { isCommand: false, begun: name, all: names };
+  return { isCommand: true, begun: text.replace(COMMAND_START, ""), all: COMMAND_START.test(text) ? commands : [] };
+}
+
+/** Offers names after an @, and commands after a /. `onPick` gets how many letters are typed, and the whole name. */
 export function useCompletion(
   beforeCaret: string,
   names: readonly string[],
+  commands: readonly string[],
   onPick: (typed: number, name: string) => void,
 ) {
   const id = useId();
   const [choice, setChoice] = useState({ at: "", index: 0, isDismissed: false });
   const { index, isDismissed } = choice.at === beforeCaret ? choice : { index: 0, isDismissed: false };
-  const begun = nameBegun(beforeCaret);
-  const offered =
-    begun === undefined || isDismissed ? [] : names.filter((name) => name.startsWith(begun)).slice(0, MAX_OFFERED);
+  const { isCommand, begun, all } = offerFor(beforeCaret, names, commands);
+  const fitting = all.filter((name) => name.toLowerCase().startsWith(begun.toLowerCase()));
+  const offered = isDismissed ? [] : fitting.slice(0, MAX_OFFERED);
   const active = offered[index];
-  const pick = (name: string) => onPick(begun?.length ?? 0, name);
+  const pick = (name: string) => onPick(begun.length, name);
 
   /** Whether the key was for the list. */
   function takes({ key, shiftKey }: KeyboardEvent): boolean {
@@ -41,13 +52,13 @@ export function useCompletion(
     <div
       id={id}
       role="listbox"
-      aria-label="Members"
+      aria-label={isCommand ? "Skills" : "Members"}
       className="card absolute bottom-full left-0 z-10 mb-2 w-64 p-1 shadow-float"
     >
-      {offered.map((name) => (
+      {offered.map((name, at) => (
         <div
           key={name}
-          id={`${id}-${name}`}
+          id={`${id}-${at}`}
           role="option"
           tabIndex={-1}
           aria-selected={name === active}
@@ -58,12 +69,12 @@ export function useCompletion(
           }}
           className="flex cursor-pointer items-center gap-2.5 rounded-lg p-2 hover:bg-wash aria-selected:bg-wash"
         >
-          <Avatar name={name} size="small" />
+          {isCommand ? <Zap className="text-muted" /> : <Avatar name={name} size="small" />}
           <span className="truncate">{name}</span>
         </div>
       ))}
     </div>
   );
-  const fieldProps = active === undefined ? {} : { "aria-controls": id, "aria-activedescendant": `${id}-${active}` };
+  const fieldProps = active === undefined ? {} : { "aria-controls": id, "aria-activedescendant": `${id}-${index}` };
   return { list, takes, fieldProps };
 }

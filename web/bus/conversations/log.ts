@@ -4,21 +4,21 @@ import { call, type Output } from "../../api/client.ts";
 
 export type Message = Output<"GET /rooms/:room/messages">["messages"][number] & { progress?: string[] };
 
-interface Stretch {
-  messages: Message[];
+interface Stretch<Row> {
+  messages: Row[];
   older: boolean;
 }
 
 /** Keeps the history above a fresh page, unless so much came that there could be a gap between the two. */
-function joined(known: Stretch | undefined, latest: Stretch): Stretch {
+function joined<Row extends Message>(known: Stretch<Row> | undefined, latest: Stretch<Row>): Stretch<Row> {
   const overlapAt = known?.messages.findIndex(({ seq }) => seq === latest.messages[0]?.seq) ?? -1;
   if (!known || overlapAt < 0) return latest;
   return { messages: [...known.messages.slice(0, overlapAt), ...latest.messages], older: known.older };
 }
 
-interface Source {
+interface Source<Row> {
   id: string;
-  read(page: { before?: number; limit: number }): Promise<Stretch>;
+  read(page: { before?: number; limit: number }): Promise<Stretch<Row>>;
   changedBy: string[];
   everyMs?: number;
 }
@@ -26,9 +26,9 @@ interface Source {
 const PAGE = 50;
 
 /** A conversation from its end backwards. A change costs one page, however far back the reader has gone. */
-export function useLog({ id, read, changedBy, everyMs }: Source) {
+export function useLog<Row extends Message>({ id, read, changedBy, everyMs }: Source<Row>) {
   const queryKey = ["log", id];
-  const known = () => cache.getQueryData<Stretch>(queryKey);
+  const known = () => cache.getQueryData<Stretch<Row>>(queryKey);
   const query = useQuery({
     queryKey,
     queryFn: () => read({ limit: PAGE }).then((latest) => joined(known(), latest)),
@@ -41,7 +41,7 @@ export function useLog({ id, read, changedBy, everyMs }: Source) {
   async function loadOlder() {
     const before = known()?.messages[0]?.seq;
     const { messages, older } = await read({ before, limit: PAGE });
-    cache.setQueryData<Stretch>(queryKey, (now) =>
+    cache.setQueryData<Stretch<Row>>(queryKey, (now) =>
       now && now.messages[0]?.seq === before ? { messages: [...messages, ...now.messages], older } : now,
     );
   }

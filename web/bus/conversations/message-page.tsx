@@ -1,3 +1,4 @@
+import { Navigate } from "@tanstack/react-router";
 import { History } from "lucide-react";
 import { call } from "../../api/client.ts";
 import { useRead } from "../../api/operations.ts";
@@ -14,6 +15,8 @@ const FOLLOWING = 20;
 /** One message among those around it, however long ago that was. */
 export default function MessagePage({ id }: { id: string }) {
   const query = useRead("GET /messages/:message_id", { message_id: id }, { changedBy: [] });
+  if (query.data?.room?.startsWith("chat:"))
+    return <Navigate to={`/chats/${query.data.thread_id}`} search={{ at: query.data.seq }} replace />;
   if (query.data) return <InContext {...query.data} />;
   return (
     <Page title="Message">

@@ -1,5 +1,6 @@
 import { Link } from "@tanstack/react-router";
 import { CornerDownRight } from "lucide-react";
+import type { PropsWithChildren } from "react";
 import { registered } from "../../features.ts";
 import { Avatar, MemberName } from "../../ui/avatar.tsx";
 import { Badge } from "../../ui/badge.tsx";
@@ -25,7 +26,14 @@ interface MessageViewProps {
   onAnswer: ((text: string) => Promise<unknown>) | false;
 }
 
-export function MessageView({ message, continues, members, tasks, onAnswer }: MessageViewProps) {
+export function MessageView({
+  message,
+  continues,
+  members,
+  tasks,
+  onAnswer,
+  children,
+}: PropsWithChildren<MessageViewProps>) {
   const { from, via, about, created_at } = message;
   const isUnderPersonsName = useMember(from)?.type === "person" && (via === "key" || via === "cli");
   if (isStatusNote(message)) return <StatusNote message={message} />;
@@ -67,6 +75,7 @@ export function MessageView({ message, continues, members, tasks, onAnswer }: Me
             </div>
           )}
           <Delivery message={message} />
+          {children}
         </div>
       </div>
     </div>

@@ -13,14 +13,16 @@ import { Scrollback } from "./scrollback.tsx";
 /** Messages this close together, from one sender, share a heading. */
 const RUN_MS = 5 * 60_000;
 
-interface TranscriptProps {
-  log: ReturnType<typeof useLog>;
+interface TranscriptProps<Row extends Message> {
+  log: ReturnType<typeof useLog<Row>>;
   /** Shown above the first message ever. */
   opening: ReactNode;
   /** A line above one message: where the news begins, or what a search found. */
   marker?: { seq: number | undefined; label: string };
   /** How to send one of the answers that a message offers, while it can be answered. */
   answerTo(message: Message): ((text: string) => Promise<unknown>) | false;
+  /** Another text to show for a message, and what goes under it. */
+  adorn?(message: Row): { text: string; below: ReactNode };
 }
 
 const Divider = ({ isMarker, children }: { isMarker?: boolean; children: string }) => (
@@ -32,7 +34,13 @@ const Divider = ({ isMarker, children }: { isMarker?: boolean; children: string 
   </div>
 );
 
-export function Transcript({ log: { query, loadOlder }, opening, marker, answerTo }: TranscriptProps) {
+export function Transcript<Row extends Message>({
+  log: { query, loadOlder },
+  opening,
+  marker,
+  answerTo,
+  adorn,
+}: TranscriptProps<Row>) {
   const me = useMe().name;
   const members = useMemberNames();
   const { messages = [], older } = query.data ?? {};
@@ -64,6 +72,7 @@ export function Transcript({ log: { query, loadOlder }, opening, marker, answerT
         const day = dayOf(message.created_at);
         const isNewDay = before ? dayOf(before.created_at) !== day : !older;
         const isMarked = message.seq === marker?.seq;
+        const { text = message.text, below } = adorn?.(message) ?? {};
         const continues =
           before?.from === message.from &&
           before.about === undefined &&
@@ -73,12 +82,14 @@ export function Transcript({ log: { query, loadOlder }, opening, marker, answerT
             {isNewDay && <Divider>{day}</Divider>}
             {isMarked && <Divider isMarker>{marker.label}</Divider>}
             <MessageView
-              message={message}
+              message={{ ...message, text }}
               continues={continues && !isNewDay && !isMarked}
               members={members}
               tasks={tasks.filter((task) => task.message_id === message.message_id)}
               onAnswer={answering(message)}
-            />
+            >
+              {below}
+            </MessageView>
           </Fragment>
         );
       })}

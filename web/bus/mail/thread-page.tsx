@@ -21,6 +21,7 @@ const SEEN_CHECK_MS = 4000;
 export default function ThreadPage({ id }: { id: string }) {
   const query = useRead("GET /threads/:thread_id", { thread_id: id, limit: 1 }, { changedBy: [] });
   const thread = query.data?.thread;
+  if (thread?.room?.startsWith("chat:")) return <Navigate to={`/chats/${thread.thread_id}`} replace />;
   if (thread) return thread.room ? <Navigate to={`/rooms/${thread.room}`} replace /> : <OpenThread {...thread} />;
   return (
     <Page title="Thread" parent={parent}>
