@@ -1,5 +1,5 @@
 import { Check, CloudOff, LoaderCircle, Pencil } from "lucide-react";
-import { type ComponentType, Suspense, useEffect, useMemo, useSyncExternalStore } from "react";
+import { type ComponentType, type ReactNode, Suspense, useEffect, useMemo, useSyncExternalStore } from "react";
 import { hasCode } from "../api/client.ts";
 import { useRead } from "../api/operations.ts";
 import { useMe } from "../api/session.ts";
@@ -29,6 +29,8 @@ interface CanvasPageProps {
   kind: ItemKind;
   Editor: ComponentType<EditorProps>;
   rename(title: string): Promise<unknown>;
+  /** A further button in its header. */
+  action?: ReactNode;
 }
 
 const MAX_FACES = 4;
@@ -44,7 +46,7 @@ export function CanvasPage({ id, ...props }: CanvasPageProps & { id: string }) {
   );
 }
 
-function OpenCanvas({ item, kind, Editor, rename }: CanvasPageProps & { item: Item }) {
+function OpenCanvas({ item, kind, Editor, rename, action }: CanvasPageProps & { item: Item }) {
   const { name } = useMe();
   const canvas = useMemo(() => LiveCanvas.for(name, item.id), [name, item.id]);
   const isRead = useSyncExternalStore(canvas.subscribe, () => canvas.replica.version !== undefined);
@@ -57,6 +59,7 @@ function OpenCanvas({ item, kind, Editor, rename }: CanvasPageProps & { item: It
     <>
       <SaveState canvas={canvas} />
       <Faces peers={peers} />
+      {action}
       <Dialog title={`Rename this ${kind.noun}`} trigger={<Button icon={Pencil} label="Rename" />}>
         {(close) => (
           <Form submit="Save" onCancel={close} action={({ text }) => rename(text("title")).then(close)}>

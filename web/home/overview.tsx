@@ -2,6 +2,7 @@ import { type PropsWithChildren, use } from "react";
 import type { Output } from "../api/client.ts";
 import { useRead } from "../api/operations.ts";
 import { Events, useActivity } from "../bus/activity/events.tsx";
+import { Describe } from "../chats/ways-in.tsx";
 import { ButtonLink } from "../ui/button.tsx";
 import { ShowMore } from "../ui/list.tsx";
 import { HiddenAt } from "../ui/navigation.tsx";
@@ -49,6 +50,7 @@ function Widgets() {
   const actions = (
     <span className="flex gap-2">
       <More to="/home/widgets">All widgets</More>
+      <Describe noun="widget" />
       <NewWidget />
     </span>
   );

@@ -2,6 +2,7 @@ import { useNavigate } from "@tanstack/react-router";
 import { Plus, X } from "lucide-react";
 import { useState } from "react";
 import { write } from "../api/operations.ts";
+import { Describe } from "../chats/ways-in.tsx";
 import { ItemRow, ItemsPage, NewItem, useItems, VisibilityField, visibilityIn } from "../items/parts.ts";
 import { Button } from "../ui/button.tsx";
 import { Select, TextField } from "../ui/fields.tsx";
@@ -34,6 +35,7 @@ export default function TablesPage() {
       about="Keep rows that people edit as a spreadsheet and agents query. Start from nothing, or from a CSV or XLSX file."
       actions={
         <>
+          <Describe noun="table" />
           <ImportButton collections={collections} onImported={open} />
           <NewItem kind={kind} action={create}>
             <TextField label="Name" name="name" maxLength={300} required autoFocus />

@@ -1,3 +1,4 @@
+import { Describe } from "../chats/ways-in.tsx";
 import { pathOf } from "../items/kind.ts";
 import { ItemRow, ItemsPage, useItems } from "../items/parts.ts";
 import { List } from "../ui/list.tsx";
@@ -11,7 +12,12 @@ export default function WidgetsPage() {
     <ItemsPage
       items={items}
       about="A widget is a live number, list or chart on Home. Yours are on your own, and shared ones on everyone's."
-      actions={<NewWidget look="primary" collections={items.filter.collections} />}
+      actions={
+        <>
+          <Describe noun="widget" />
+          <NewWidget look="primary" collections={items.filter.collections} />
+        </>
+      }
     >
       {(widgets) => (
         <List>
