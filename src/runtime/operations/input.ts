@@ -36,7 +36,7 @@ export function validate<Shape extends z.ZodType>(shape: Shape, value: unknown, 
     .slice(0, REPORTED_PROBLEMS)
     .map((issue) => `${[...path, ...issue.path].join(".")} ${issue.message}`.trim());
   const isTooLong = issues.every((issue) => issue.code === "too_big" && issue.origin === "string");
-  throw (isTooLong ? tooLong : invalid)(`${problems.join("; ")}. Correct that and call again.`);
+  throw (isTooLong ? tooLong : invalid)(`${problems.join("; ")}. Correct that and try again.`);
 }
 
 function explain(issue: z.core.$ZodRawIssue): string | undefined {

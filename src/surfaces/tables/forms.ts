@@ -1,5 +1,6 @@
 import { cors } from "hono/cors";
 import { html, raw } from "hono/html";
+import { BusError } from "#kernel";
 import type { Services } from "#runtime";
 import { type Http, readJson } from "#surfaces/http";
 import { showForm, submitForm } from "#workspace/table-forms";
@@ -11,6 +12,17 @@ const pageHeaders = ({ settings }: Services) => ({
   "referrer-policy": "no-referrer",
   "x-robots-tag": "noindex",
 });
+
+const page = (title: string, snippet = "") => html`<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
+<title>${title}</title>
+<main style="max-width: 28em; margin: 3em auto; padding: 0 1em; font-family: system-ui, sans-serif">
+<h1>${title}</h1>
+${raw(snippet)}
+</main>`;
 
 /** A form's address is the whole credential, so any page may post to it, a sandboxed one included. */
 export function mountForms(http: Http, services: Services): void {
@@ -25,17 +37,13 @@ export function mountForms(http: Http, services: Services): void {
   });
 
   http.get("/forms/:token", async (c) => {
-    const { title, snippet } = await showForm(services, c.req.param("token"));
-    const page = html`<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta name="color-scheme" content="light dark">
-<title>${title}</title>
-<main style="max-width: 28em; margin: 3em auto; padding: 0 1em; font-family: system-ui, sans-serif">
-<h1>${title}</h1>
-${raw(snippet)}
-</main>`;
-    return c.html(page, 200, pageHeaders(services));
+    try {
+      const { title, snippet } = await showForm(services, c.req.param("token"));
+      return c.html(page(title, snippet), 200, pageHeaders(services));
+    } catch (error) {
+      // Whoever follows an old link is a visitor, who should not be shown JSON.
+      if (!(error instanceof BusError && error.code === "not_found")) throw error;
+      return c.html(page(error.message), 404, pageHeaders(services));
+    }
   });
 }

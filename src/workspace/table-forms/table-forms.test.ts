@@ -94,6 +94,9 @@ test("a form is managed by its maker and the table's owner, and by no other memb
   expect(await grok.outcome("delete_table_form", { id, form_id: form.form_id })).toBe("not_found");
   await codex.call("delete_table_form", { id, form_id: form.form_id });
   expect((await submit()).status).toBe(404);
+  const page = await fetch(form.url);
+  expect(page.status).toBe(404);
+  expect(await page.text()).toContain("<h1>This form is closed");
 });
 
 test("a pasted snippet outlives a renamed column, and never reaches a new column of an old name", async () => {
