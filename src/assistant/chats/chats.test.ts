@@ -98,6 +98,21 @@ test("Stop saves nothing, a failure is said in the chat, and the chat goes on af
   expect((await owner.call("list_artifacts")).artifacts).toEqual([]);
 });
 
+test("a message sent while a call waits for approval does not start the earlier request again", async () => {
+  const { owner, model, chat, reaches } = await startAssistant();
+  await owner.call("set_tool_policy", { name: "create_artifact", policy: "ask" });
+  model.script(calls("create_todo", { title: "Once" }), calls("create_artifact", { title: "Plan", content: "Ship" }));
+  const { id, run_id } = await owner.call("create_chat", { text: "Plan it" });
+  await reaches({ id: run_id }, ["waiting"]);
+
+  await chat(owner, "Are you there?", { id });
+
+  expect(model.requests.at(-1).messages.slice(2)).toMatchObject([
+    { role: "assistant", content: expect.stringMatching(/on hold.*already called create_todo\./) },
+    { role: "user", content: "Are you there?" },
+  ]);
+});
+
 test("an answer that a restart cut off is given once", async () => {
   const bus = await startAssistant();
   bus.model.script({ hold: "Half" }, "Whole.");

@@ -188,4 +188,24 @@ test("when a server dies in an outside call, the one that takes over does not re
   expect((await lastMessage(bus.codex, run)).text).toContain("It was not repeated");
   expect(shots()).toHaveLength(1);
   expect(bus.model.requests).toHaveLength(1);
+
+  bus.model.otherwise = "Hello.";
+  await bus.ask(bus.codex, "Good morning", { thread_id: run.thread_id });
+  expect(bus.model.requests[1].messages.slice(2)).toMatchObject([
+    { role: "assistant", content: expect.stringContaining("already called set_link_screenshot (outcome unknown)") },
+    { role: "user", content: "Good morning" },
+  ]);
+});
+
+test("after a failure, the next run knows of the calls that were made, and takes up a request that made none", async () => {
+  const { owner, model, chat } = await startAssistant();
+  model.script(calls("create_todo", { title: "Once" }), { status: 402 }, { status: 402 });
+  const { id } = await chat(owner, "Add it");
+  await chat(owner, "What is due?", { id });
+  await chat(owner, "Try again", { id });
+  expect(model.requests.at(-1).messages.slice(1)).toMatchObject([
+    { role: "user", content: "Add it" },
+    { role: "assistant", content: expect.stringContaining("already called create_todo.") },
+    { role: "user", content: "What is due?\n\nTry again" },
+  ]);
 });

@@ -5,8 +5,11 @@ import { fence } from "#kernel";
 import { attachmentsIn } from "./attachments.ts";
 import type { RunContext } from "./context.ts";
 import { blockedIn } from "./store.ts";
+import { unfinishedIn } from "./unfinished.ts";
 
 const MAX_MESSAGES = 100;
+
+const ownWords = (text: string): ModelMessage => ({ role: "assistant", content: [{ type: "text", text }] });
 
 /** The conversation up to the message that the run answers, which comes last. */
 async function conversationOf({ services: { db }, run }: RunContext): Promise<MessageRow[]> {
@@ -35,12 +38,14 @@ export async function historyOf(context: RunContext, chars: number): Promise<Mod
     run.thread_id !== null && run.room === null && (await findConversation(services.db, run.thread_id))?.subject;
   const conversation = await conversationOf(context);
   const attached = await attachmentsIn(context, conversation, chars);
+  const earlierIds = conversation.slice(0, -1).map(({ id }) => id);
+  const unfinished = await unfinishedIn(services.db, run, earlierIds);
   const history: ModelMessage[] = [];
 
   for (const message of conversation) {
     const { sender } = message;
     if (sender === run.agent) {
-      history.push({ role: "assistant", content: [{ type: "text", text: message.text }] });
+      history.push(ownWords(message.text));
       continue;
     }
     const written = subject && message === conversation[0] ? `Subject: ${subject}\n\n${message.text}` : message.text;
@@ -51,6 +56,8 @@ export async function historyOf(context: RunContext, chars: number): Promise<Mod
         ? `${sender}: ${written}`
         : written;
     history.push({ role: "user", content: [{ type: "text", text }, ...(attached.get(message.id) ?? [])] });
+    const note = unfinished.get(message.id);
+    if (note) history.push(ownWords(note));
   }
   return options.prompt ? [...history, userMessage(options.prompt)] : history;
 }

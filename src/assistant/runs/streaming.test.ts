@@ -64,5 +64,9 @@ test("a stopped run closes its request, and the next message in the thread is an
   await reaches(second);
 
   expect(texts(await codex.call("get_thread", first))).toEqual(["One", "Two", "codex stopped this.", "Second."]);
-  expect(model.requests[1].messages.at(-1).content).toBe("One\n\nTwo");
+  expect(model.requests[1].messages.slice(1)).toMatchObject([
+    { role: "user", content: "One" },
+    { role: "assistant", content: expect.stringContaining("I was stopped") },
+    { role: "user", content: "Two" },
+  ]);
 });
