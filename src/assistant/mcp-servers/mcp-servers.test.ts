@@ -69,6 +69,24 @@ test("each member keeps a session of their own, and one that the server forgot i
   expect(outside.calls).toHaveLength(4);
 });
 
+test("a run in a room that anyone may join does not get its member's own session", async () => {
+  const bus = await startWithServer({
+    open: [{ page: z.string() }, ({ page }, state) => Object.assign(state, { page }).page],
+    look: [{}, (_, state) => state.page ?? "blank"],
+  });
+  const { owner, model } = bus;
+  model.script(calls("calc__open", { page: "my payslip" }));
+  await bus.chat(owner, "Open it");
+  await owner.call("create_room", { name: "lobby" });
+  await owner.call("add_member", { room: "lobby", agent: "ai" });
+
+  model.script(calls("calc__look"));
+  const { message_id } = await owner.call("send_room_message", { room: "lobby", text: "@ai look" });
+  await bus.reaches(await bus.runFor(message_id));
+
+  expect(model.results()).toEqual([expect.stringContaining("blank")]);
+});
+
 test("a server's policy covers the tools that it adds later, and a tool's own comes first", async () => {
   const bus = await startWithServer({}, { policy: "ask" });
   const { owner, codex, outside } = bus;

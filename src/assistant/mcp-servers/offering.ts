@@ -1,7 +1,7 @@
 import type { CallToolResult } from "@modelcontextprotocol/client";
 import { z } from "zod";
 import { ADDED_TOOL, OutsideText, outsideText, quotation } from "#assistant/tools";
-import { BusError, defuse, sha256, truncate } from "#kernel";
+import { type Actor, BusError, defuse, sha256, truncate } from "#kernel";
 import { type JsonSchema, type Operation, operation, publishedAs, type Services } from "#runtime";
 import { Sessions } from "./sessions.ts";
 import { findServer, type RemoteTool, type ServerRow, servers, toolsOf } from "./store.ts";
@@ -38,6 +38,9 @@ function textOf({ content, structuredContent }: CallToolResult): string {
   return parts.length > 0 ? parts.join("\n\n") : (JSON.stringify(structuredContent) ?? "");
 }
 
+/** What a member opened in private is not there for a run that others watch. An empty company means anyone might. */
+const sessionKeyOf = ({ name, company }: Actor) => JSON.stringify({ name, company });
+
 const operationFor = (sessions: Sessions, { label, sealed_address, policy }: ServerRow, tool: RemoteTool) =>
   operation({
     ...ADDED_TOOL,
@@ -48,8 +51,7 @@ const operationFor = (sessions: Sessions, { label, sealed_address, policy }: Ser
     input: inputOf(tool),
     output: OutsideText,
     run: ({ services, actor, hangUp }, input) =>
-      // What a member opened in private is not there for a run that others watch.
-      sessions.use(services, { label, sealed_address }, `${actor.name} ${actor.company ?? ""}`, async (connection) => {
+      sessions.use(services, { label, sealed_address }, sessionKeyOf(actor), async (connection) => {
         const result = await connection.call(tool, input, hangUp());
         const text = connection.hide(textOf(result));
         if (!result.isError) return outsideText(text);
