@@ -2,14 +2,16 @@ import { z } from "zod";
 import { endRun, liveRuns } from "#assistant/runs";
 import { CHAT_ROOMS, isRoomMember } from "#bus/conversations";
 import { memberRevoked, requireMember } from "#bus/members";
-import { forbidden, Id, invalid, Name } from "#kernel";
+import { conflict, forbidden, Id, invalid, Name } from "#kernel";
 import { type Change, on, operation } from "#runtime";
 import { common, presentChat, ShownChat } from "./schema.ts";
-import { announce, type Chat, checkMayManage, requireChat, requireOwnChat } from "./store.ts";
+import { announce, type Chat, checkMayManage, isTeamThread, requireChat, requireOwnChat } from "./store.ts";
 
 /** Whoever is invited finds the chat unread. */
 export const seat = ({ db }: Change, room: string, member: string, read_seq = 0) =>
   db.insertInto("room_members").values({ room, member, seen_ranges: "[]", read_seq }).execute();
+
+const runsIn = ({ db }: Change, { id }: Chat) => liveRuns(db).where("thread_id", "=", id).execute();
 
 /** Its answers may quote its owner's private items, so nobody else decides who reads them. */
 export async function invite(change: Change, chat: Chat, name: string): Promise<void> {
@@ -19,12 +21,15 @@ export async function invite(change: Change, chat: Chat, name: string): Promise<
   if ((await requireMember(db, name)).type !== "person")
     throw invalid(`${name} is an agent, and a team thread is for people. Use a room to work with agents.`);
   if (await isRoomMember(db, name, chat.room)) return;
+  // That run may have read private items, and would now share what it makes of them with the workspace.
+  if (!(await isTeamThread(change, chat)) && (await runsIn(change, chat)).length > 0)
+    throw conflict(`${chat.agent} is still answering in private. Wait for the answer or stop it, then add ${name}.`);
   await seat(change, chat.room, name);
   announce(change, "joined", chat.room, [name]);
 }
 
 export async function stopRuns(change: Change, chat: Chat, error: string, member?: string): Promise<void> {
-  for (const run of await liveRuns(change.db).where("thread_id", "=", chat.id).execute()) {
+  for (const run of await runsIn(change, chat)) {
     if (run.member === (member ?? run.member)) await endRun(change, run, { reason: "stopped", error });
   }
 }

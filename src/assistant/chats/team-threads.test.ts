@@ -91,3 +91,16 @@ test("a shared attachment is read for another member, and an artifact made there
   const made = await maya.call("get_artifact", { id: answer.attachments[0].id });
   expect(made).toMatchObject({ owner: "noor", visibility: "workspace", content: "Budget" });
 });
+
+test("a chat is not shared while a private answer is being written, so its artifact stays private", async () => {
+  const { maya, model, reaches } = await startTeam();
+  model.script({ hold: ':::artifact {"title": "Pay"}\nSalaries\n:::' });
+  const { id, run_id } = await maya.call("create_chat", { text: "Sum up my notes" });
+  const stream = await model.held();
+  expect(await maya.outcome("add_chat_member", { id, name: "noor" })).toBe("conflict");
+  stream.end();
+  await reaches({ id: run_id });
+
+  await maya.call("add_chat_member", { id, name: "noor" });
+  expect((await maya.call("list_artifacts")).artifacts).toMatchObject([{ title: "Pay", visibility: "private" }]);
+});
