@@ -30,7 +30,7 @@ export const Trace = ({ steps }: { steps: Step[] }) => (
               <p className="text-[13px] text-muted">
                 {step.kind === "tool"
                   ? "This call holds something secret or personal, so it is not shown."
-                  : "It wrote no text."}
+                  : "It wrote no text that is shown here."}
               </p>
             )}
           </div>

@@ -51,5 +51,6 @@ export const delivery = on(runEnded, async (change, run) => {
     external_ref: run.id,
     error: run.reason && `The run gave no answer (${run.reason})`,
   });
-  await updateRun(db, run.id, { answer_id: answer.id });
+  // All in the chat can read the run, so it must not keep the content of a private artifact.
+  await updateRun(db, run.id, { answer_id: answer.id, text: saved.length > 0 ? text : run.text });
 });

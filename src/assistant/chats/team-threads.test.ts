@@ -104,3 +104,14 @@ test("a chat is not shared while a private answer is being written, so its artif
   await maya.call("add_chat_member", { id, name: "noor" });
   expect((await maya.call("list_artifacts")).artifacts).toMatchObject([{ title: "Pay", visibility: "private" }]);
 });
+
+test("the content of a private artifact cannot be read from the run that wrote it as a block", async () => {
+  const { maya, noor, model, chat } = await startTeam();
+  model.script('Here.\n:::artifact {"title": "Pay"}\nSalaries\n:::');
+  const { id, run, answer } = await chat(maya, "Sum up my notes");
+  await maya.call("add_chat_member", { id, name: "noor" });
+
+  const seen = await noor.call("get_run", { id: run.id });
+  expect(seen.run.text).toBe(answer.text);
+  expect(JSON.stringify(seen)).not.toContain("Salaries");
+});

@@ -64,6 +64,6 @@ export const followRun = (attempts: ReadonlyMap<string, Attempt>) =>
         return withDraft(stored);
       });
       const [call] = run.steps === 0 ? [] : await nextCall(db, { id });
-      return { run: presentRun(run), tool: call?.name ?? null, cursor: cursorOf(run) };
+      return { run: presentRun(session, run), tool: call?.name ?? null, cursor: cursorOf(run) };
     },
   });

@@ -41,16 +41,17 @@ export const listRuns = operation({
       .limit(limit + 1)
       .execute();
     const { rows, more } = new PageBudget(view.actor, limit).take(
-      found.map((run) => presentRun({ ...run, text: preview(run.text) })),
+      found.map((run) => presentRun(view, { ...run, text: preview(run.text) })),
     );
     return { runs: rows, more };
   },
 });
 
-/** The room sees which tools were used. What went in and out is for the member, and for an administrator unless it is a memory. */
+/** The room sees which steps were taken. What went in and out is for the member, and for an administrator unless it is a memory. */
 function mayInspect({ name, isAdmin }: Actor, run: RunRow, step: StepRow) {
-  if (step.kind !== "tool" || name === run.member) return true;
-  return isAdmin && !MEMORY_TOOLS.has(step.name) && !step.output.includes(`${memory.idPrefix}_`);
+  if (step.kind === "retry" || name === run.member) return true;
+  const isMemory = MEMORY_TOOLS.has(step.name) || step.output.includes(`${memory.idPrefix}_`);
+  return isAdmin && !(step.kind === "tool" && isMemory);
 }
 
 export const getRun = operation({
@@ -75,7 +76,7 @@ export const getRun = operation({
       created_at: isoTime(step.created_at),
       untrusted: true as const,
     }));
-    return { run: presentRun(run), trace };
+    return { run: presentRun(view, run), trace };
   },
 });
 
@@ -94,6 +95,7 @@ export const stopRun = (attempts: ReadonlyMap<string, Attempt>) =>
       const text = attempts.get(id)?.shownDraft;
       return {
         run: presentRun(
+          change,
           await endRun(change, run, { reason: "stopped", error: `${change.actor.name} stopped this.`, text }),
         ),
       };

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { SERVER } from "#kernel";
-import { calls, startAssistant, texts } from "#test";
+import { calls, startAssistant, texts, until } from "#test";
 import { startRun } from "./index.ts";
 
 const SECRET = "walrus salary";
@@ -100,6 +100,24 @@ test("in a shared conversation a run reads only what every member of it may", as
   await owner.call("add_member", { room: "team", agent: "guest" });
   await summon();
   expect(model.heard()).not.toContain("feeding");
+});
+
+test("someone who is added later reads nothing that an earlier run wrote and did not post", async () => {
+  const bus = await startAssistant();
+  const [maya, noor] = [await bus.addPerson("maya"), await bus.addPerson("noor")];
+  bus.model.script({ text: `I recall ${SECRET}`, ...calls("list_todos") }, { hold: `So: ${SECRET}` });
+  const { id, run_id } = await maya.call("create_chat", { text: "Think" });
+  await bus.model.held();
+  await until(async () => (await maya.call("follow_run", { id: run_id })).run.text.includes(SECRET));
+  await maya.call("stop_run", { id: run_id });
+  await maya.call("add_chat_member", { id, name: "noor" });
+
+  for (const [name, input] of [["list_runs"], ["get_run", { id: run_id }], ["follow_run", { id: run_id }]]) {
+    expect(JSON.stringify(await maya.call(name, input))).toContain(SECRET);
+    const seen = JSON.stringify(await noor.call(name, input));
+    expect(seen).toContain(run_id);
+    expect(seen).not.toContain(SECRET);
+  }
 });
 
 test("an agent is no way into a room that the member is not in", async () => {

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { isoTime } from "#kernel";
+import type { View } from "#runtime";
 import { STEP_KINDS, STEP_STATES } from "./steps.ts";
 import { REASONS, type RunRow, STATUSES } from "./store.ts";
 
@@ -31,8 +32,13 @@ export const Run = z.object({
   untrusted: z.literal(true),
 });
 
-export const presentRun = (run: RunRow): z.input<typeof Run> => ({
+/** A draft that was never posted is not for the room, which may have gained members since. */
+const maySeeText = ({ actor }: View, { status, member }: RunRow) =>
+  (status !== "stopped" && status !== "failed") || actor.isAdmin || actor.name === member;
+
+export const presentRun = (view: View, run: RunRow): z.input<typeof Run> => ({
   ...run,
+  text: maySeeText(view, run) ? run.text : "",
   trusted: run.untrusted === 0,
   review_id: run.waiting_for,
   created_at: isoTime(run.created_at),
