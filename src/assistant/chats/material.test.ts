@@ -40,6 +40,14 @@ test("a picture that the model refused does not spoil the rest of the chat", asy
   expect((await chat(owner, "Never mind", { id })).answer.text).toBe("Text only.");
 });
 
+test.each([401, 402])("a picture is still shown after a %i that had nothing to do with it", async (status) => {
+  const { owner, model, chat } = await startAssistant();
+  model.script({ status });
+  const { id } = await chat(owner, "Look", { attachments: [(await owner.upload("/files", "dot.png", PNG)).id] });
+  await chat(owner, "Try again", { id });
+  expect(model.requests.map((request) => picturesIn(request).length)).toEqual([1, 1]);
+});
+
 test("a long file is cut to the window, and a large picture pushes nothing out of it", async () => {
   const { owner, model, chat } = await startAssistant({ settings: { LLM_CONTEXT_TOKENS: 16_000 } });
   const { id } = await chat(owner, "My name is Ada");

@@ -11,7 +11,8 @@ const OVERFULL =
 
 /** Its message is for the person who asked, and holds no key. */
 export class ModelFailure extends BusError {
-  readonly kind: "transient" | "overfull" | "permanent";
+  /** `account` is as final as `permanent`, but the request itself was not at fault. */
+  readonly kind: "transient" | "overfull" | "permanent" | "account";
 
   constructor(kind: ModelFailure["kind"], detail: string, retryAfterSeconds?: number) {
     super("unavailable", detail, { retryAfterSeconds });
@@ -21,7 +22,7 @@ export class ModelFailure extends BusError {
   /** The pause before another try, after so many earlier ones. Undefined if there should be none. */
   retryDelayMs(retries: number): number | undefined {
     const usual = RETRY_DELAYS_MS[retries];
-    if (usual === undefined || this.kind === "permanent") return undefined;
+    if (usual === undefined || this.kind === "permanent" || this.kind === "account") return undefined;
     if (this.kind === "overfull") return 0;
     const delayMs = this.retryAfterSeconds === undefined ? usual : this.retryAfterSeconds * SECOND;
     return delayMs > LONGEST_WAIT_MS ? undefined : delayMs;
@@ -38,13 +39,13 @@ export function classify(profile: Profile, cause: unknown): ModelFailure {
 
   if (status === 401) {
     return new ModelFailure(
-      "permanent",
+      "account",
       `The model's provider refused the key (${said}). An administrator can check it under Settings, Models.`,
     );
   }
   if (status === 402 || everything.includes("insufficient_quota")) {
     return new ModelFailure(
-      "permanent",
+      "account",
       `The model's provider wants more credit (${said}). An administrator can add some.`,
     );
   }
