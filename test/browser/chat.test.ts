@@ -73,6 +73,22 @@ browserSuite("chat in a browser", () => {
     await shows(page, "No chats yet");
   });
 
+  test("a call that must ask first is shown and allowed in the chat itself", async () => {
+    const bus = await startAssistant();
+    await bus.owner.call("set_tool_policy", { name: "create_todo", policy: "ask" });
+    const page = await openPage(bus, "/chat/chats/new");
+    bus.model.script(calls("create_todo", { title: "Ship" }), "Added.");
+    await say(page, "Add a to-do");
+    await shows(logOf(page), '"title": "Ship"');
+    expect(await accessibilityProblems(page)).toEqual([]);
+    expect((await bus.owner.call("list_todos")).count).toBe(0);
+
+    await button(logOf(page), "Allow once").click();
+    await shows(logOf(page), "Added.");
+    expect((await bus.owner.call("list_todos")).count).toBe(1);
+    expect(page.errors).toEqual([]);
+  });
+
   test("a file, collections and a skill go with a message, and the meter counts an item once", async () => {
     const bus = await startAssistant({ settings: { LLM_CONTEXT_TOKENS: 20_000 } });
     const { owner, model } = bus;

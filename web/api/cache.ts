@@ -6,6 +6,8 @@ declare module "@tanstack/react-query" {
     queryMeta: {
       /** The events that can change this read: `task.created`, or `task` for all of its kind. Without it, any can. */
       changedBy?: readonly string[];
+      /** It can vanish but never change, so once it is there not even a write reads it again. */
+      isFixed?: boolean;
     };
   }
 }
@@ -47,9 +49,11 @@ function nextRound(): Promise<void> {
     const changes = new Set(heard);
     heard.clear();
     if (changes.size === 0) return;
-    const predicate = ({ queryKey, meta }: Query) =>
-      (changes.has(EVERYTHING) && queryKey[0] !== SESSION_KEY[0]) ||
-      (meta?.changedBy?.some((change) => changes.has(change)) ?? true);
+    const predicate = ({ queryKey, meta, state }: Query) => {
+      if (meta?.isFixed && state.data !== undefined) return false;
+      if (changes.has(EVERYTHING) && queryKey[0] !== SESSION_KEY[0]) return true;
+      return meta?.changedBy?.some((change) => changes.has(change)) ?? true;
+    };
     // A first read that is under way may have started before the change.
     await cache.cancelQueries({ predicate });
     await cache.invalidateQueries({ predicate });

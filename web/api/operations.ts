@@ -6,6 +6,7 @@ type Read = Extract<Route, `GET ${string}`>;
 
 interface ReadOptions {
   changedBy?: readonly string[];
+  isFixed?: boolean;
   /** For what changes without an event, such as presence. */
   everyMs?: number;
   enabled?: boolean;
@@ -13,8 +14,8 @@ interface ReadOptions {
   keepPrevious?: boolean;
 }
 
-const queryOptions = ({ changedBy, everyMs, enabled }: ReadOptions) => ({
-  meta: { changedBy },
+const queryOptions = ({ changedBy, isFixed, everyMs, enabled }: ReadOptions) => ({
+  meta: { changedBy, isFixed },
   refetchInterval: everyMs,
   enabled,
 });

@@ -2,6 +2,8 @@ import { Link } from "@tanstack/react-router";
 import { Square } from "lucide-react";
 import { asCode, splitBlocks } from "#kernel/artifact-blocks";
 import { useRead, write } from "../api/operations.ts";
+import { useQueue } from "../bus/reviews/queue.tsx";
+import { ReviewRow } from "../bus/reviews/review-row.tsx";
 import { Avatar, MemberName } from "../ui/avatar.tsx";
 import { Button } from "../ui/button.tsx";
 import { Markdown } from "../ui/markdown.tsx";
@@ -30,12 +32,18 @@ const withBlocksAsCode = (text: string) =>
     .map((part) => (typeof part === "string" ? part : asCode(part)))
     .join("\n");
 
+/** Only for a reader who may decide it. */
+function Decision({ id }: { id: string }) {
+  const review = useQueue().data?.find((each) => each.id === id);
+  return review && <ReviewRow review={review} />;
+}
+
 function LiveAnswer({ run: listed }: { run: Run }) {
   const { run, tool } = useRun(listed.id) ?? { run: { ...listed, text: "" }, tool: null };
   const { id, agent, text } = run;
   return (
     // Busy, so that a screen reader hears the finished message, and not each word of this one.
-    <div aria-busy className="flex gap-3 pt-4">
+    <div aria-busy={run.status !== "waiting"} className="flex gap-3 pt-4">
       <div className="w-8 shrink-0 pt-0.5">
         <Avatar name={agent} />
       </div>
@@ -49,6 +57,7 @@ function LiveAnswer({ run: listed }: { run: Run }) {
           </div>
           {text && <Markdown>{withBlocksAsCode(text)}</Markdown>}
         </div>
+        {run.review_id && <Decision id={run.review_id} />}
         <Button icon={Square} label={`Stop ${agent}`} action={() => write("POST /runs/:id/stop", { id })}>
           Stop
         </Button>

@@ -10,7 +10,7 @@ const visible = (json: string) => json.replace(/\p{Cf}/gu, (hidden) => `\\u{${hi
 /** The choices come only with the arguments, so that nobody allows a call unseen. */
 export default function HeldCall({ review }: { review: Review }) {
   return (
-    <Loaded query={useRead("GET /held-calls/:id", { id: review.id }, { changedBy: [] })}>
+    <Loaded query={useRead("GET /held-calls/:id", { id: review.id }, { changedBy: [], isFixed: true })}>
       {(call) => (
         <>
           <CodeBlock label="Arguments">{visible(call.arguments)}</CodeBlock>
