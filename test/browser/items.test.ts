@@ -21,7 +21,7 @@ const field = (page, label) => page.getByLabel(label, { exact: true });
 
 async function expectSound(page) {
   expect(await accessibilityProblems(page)).toEqual([]);
-  const overflow = await page.locator("main > section").evaluate((part) => part.scrollWidth - part.clientWidth);
+  const overflow = await page.locator("main header + section").evaluate((part) => part.scrollWidth - part.clientWidth);
   expect(overflow).toBe(0);
 }
 

@@ -1,4 +1,5 @@
-import { startBus } from "#test";
+import { fakeNetwork, startBus } from "#test";
+import { sendPinned } from "../../src/runtime/pinned-request.ts";
 
 /** Stands in whatever claude writes, so that a check can find its words in what codex is shown. */
 export const OTHERS_WORDS = "words that claude wrote";
@@ -36,3 +37,9 @@ export const after =
     await setUp(scene);
     return input;
   };
+
+/** A network on which every URL leads to a sample's own stand-in, so that one the fuzzer makes up is never called. */
+export const leadingTo = (standInUrl: () => string) => ({
+  resolve: fakeNetwork().resolve,
+  send: (_url, _addresses, request) => sendPinned(new URL(standInUrl()), ["127.0.0.1"], request),
+});

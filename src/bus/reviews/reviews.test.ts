@@ -85,7 +85,9 @@ test("no operation or argument lets a worker approve its own plan or result, eve
       expect((await client.send("POST", `/chat/api/reviews/${id}`, input)).status).toBe(401);
     }
   }
-  expect((await waitingFor(owner)).map(({ id }) => id)).toEqual([plan.id, result.id]);
+  // Some of the key's calls were held for a person, and wait beside them.
+  const waiting = (await waitingFor(owner)).filter(({ kind }) => kind !== "tool_call");
+  expect(waiting.map(({ id }) => id)).toEqual([plan.id, result.id]);
   expect((await owner.call("get_plan", { id: plan.id })).plan.status).toBe("pending");
   expect((await owner.call("get_result", { id: result.id })).result.status).toBe("pending");
   expect(texts(await codex.call("read_inbox"))).toEqual([]);
