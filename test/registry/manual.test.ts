@@ -1,0 +1,56 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import GithubSlugger from "github-slugger";
+import { fromMarkdown } from "mdast-util-from-markdown";
+import { expect, test } from "vitest";
+import { referencePages } from "../../scripts/reference/pages.ts";
+
+const PAGES = [
+  "README.md",
+  "CONTRIBUTING.md",
+  ...readdirSync("docs", { recursive: true, encoding: "utf8" })
+    .filter((name) => name.endsWith(".md"))
+    .map((name) => join("docs", name)),
+];
+
+const nodesOf = (node) => [node, ...(node.children ?? []).flatMap(nodesOf)];
+const nodesIn = (page) => nodesOf(fromMarkdown(readFileSync(page, "utf8")));
+
+function anchorsIn(page) {
+  const slugger = new GithubSlugger();
+  const textOf = (heading) => nodesOf(heading).map((node) => node.value ?? "");
+  return nodesIn(page)
+    .filter((node) => node.type === "heading")
+    .map((heading) => slugger.slug(textOf(heading).join("")));
+}
+
+const linksIn = (page) =>
+  nodesIn(page)
+    .filter((node) => ["link", "image"].includes(node.type) && !URL.canParse(node.url))
+    .map(({ url }) => {
+      const [path, anchor] = url.split("#");
+      return { page, url, anchor, target: path ? join(dirname(page), path) : page };
+    });
+
+test("the reference pages say what the code defines", () => {
+  const pages = referencePages();
+
+  expect(readdirSync("docs/reference").sort()).toEqual(Object.keys(pages).sort());
+  for (const [name, text] of Object.entries(pages)) {
+    expect(readFileSync(join("docs/reference", name), "utf8"), `Run npm run reference: ${name}`).toBe(text);
+  }
+});
+
+test("every link in the manual leads to a page, and to a heading on it", () => {
+  const broken = PAGES.flatMap(linksIn).filter(
+    ({ target, anchor }) => !existsSync(target) || (anchor && !anchorsIn(target).includes(anchor)),
+  );
+
+  expect(broken.map(({ page, url }) => `${page}: ${url}`)).toEqual([]);
+});
+
+test("every page of the manual is linked from another", () => {
+  const linked = PAGES.flatMap(linksIn).flatMap(({ page, target }) => (page === target ? [] : [target]));
+
+  expect(PAGES.filter((page) => page !== "README.md" && !linked.includes(page))).toEqual([]);
+});
