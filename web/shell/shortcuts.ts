@@ -1,5 +1,5 @@
 import { useNavigate } from "@tanstack/react-router";
-import { type Dispatch, type SetStateAction, useEffect } from "react";
+import { type Dispatch, type SetStateAction, useEffect, useRef } from "react";
 import { useFlags } from "../preferences/flags.ts";
 import { isTyping } from "../ui/keys.ts";
 
@@ -9,8 +9,9 @@ const CHORD_MS = 1500;
 export function useShortcuts(setPaletteOpen: Dispatch<SetStateAction<boolean>>): void {
   const navigate = useNavigate();
   const { navigation } = useFlags();
+  // Outside the effect, which runs again if the navigation changes between the two keys.
+  const chordEndsAt = useRef(0);
   useEffect(() => {
-    let chordEndsAt = 0;
     function onKeyDown(event: KeyboardEvent) {
       const { key, timeStamp } = event;
       const isModified = event.metaKey || event.ctrlKey;
@@ -19,8 +20,8 @@ export function useShortcuts(setPaletteOpen: Dispatch<SetStateAction<boolean>>):
         return setPaletteOpen((isOpen) => !isOpen);
       }
       if (isModified || event.altKey || isTyping(event)) return;
-      const destination = timeStamp < chordEndsAt && navigation.find((each) => each.key === key);
-      chordEndsAt = key === "g" ? timeStamp + CHORD_MS : 0;
+      const destination = timeStamp < chordEndsAt.current && navigation.find((each) => each.key === key);
+      chordEndsAt.current = key === "g" ? timeStamp + CHORD_MS : 0;
       if (destination) void navigate({ to: destination.to });
     }
     // Captured, because React Aria's components stop the keys that reach them.
