@@ -1,7 +1,15 @@
 import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { standIn, startBus, until } from "#test";
-import { accessibilityProblems, browserSuite, button, DESKTOP, openPage, PHONE } from "../support/browser.ts";
+import {
+  accessibilityProblems,
+  browserSuite,
+  button,
+  clickInFrame,
+  DESKTOP,
+  openPage,
+  PHONE,
+} from "../support/browser.ts";
 import { PNG } from "../support/images.ts";
 
 const SIZES = [
@@ -125,7 +133,7 @@ browserSuite("artifacts", () => {
     await create(page, "Counter", "html");
     await press(page, "Done");
     await page.getByRole("button", { name: "Edit" }).waitFor();
-    for (const clicks of [0, 1, 2]) await counter(frame, clicks).click();
+    for (const clicks of [0, 1, 2]) await clickInFrame(counter(frame, clicks));
     await until(async () => (await read()).state?.clicks === 3);
     page.on("dialog", (dialog) => dialog.accept());
     await page.reload();
@@ -139,7 +147,7 @@ browserSuite("artifacts", () => {
     });
     await counter(frame, 7).waitFor();
     const stranger = await openPage(bus, shared.view_url, { as: null });
-    await counter(stranger.frameLocator("iframe"), 7).click();
+    await clickInFrame(counter(stranger.frameLocator("iframe"), 7));
     await stranger.getByRole("link", { name: "Full page" }).click();
     await counter(stranger, 7).waitFor();
     expect([page.errors, stranger.errors]).toEqual([[], []]);
@@ -169,7 +177,7 @@ browserSuite("artifacts", () => {
     for (const address of [path, made.view_url]) {
       await page.goto(address);
       const opened = page.waitForEvent("popup");
-      await page.frameLocator("iframe").getByText("Source").click();
+      await clickInFrame(page.frameLocator("iframe").getByText("Source"));
       expect(await (await opened).getByText("elsewhere").textContent()).toBe("elsewhere");
     }
   });

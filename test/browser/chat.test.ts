@@ -4,6 +4,7 @@ import {
   accessibilityProblems,
   browserSuite,
   button,
+  clickInFrame,
   isGone,
   logOf,
   openPage,
@@ -135,7 +136,7 @@ browserSuite("chat in a browser", () => {
     model.script(`Here.\n:::artifact {"title": "Counter", "type": "html"}\n${COUNTER}\n:::`);
     await say(page, "Make a counter");
     const frame = panelOf(page).frameLocator("iframe");
-    await frame.getByText("Clicks 0").click();
+    await clickInFrame(frame.getByText("Clicks 0"));
     const [{ id }] = (await owner.call("list_artifacts")).artifacts;
     await expect
       .poll(async () => (await owner.call("get_artifact", { id })).state, { timeout: 30_000 })

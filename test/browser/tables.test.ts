@@ -1,7 +1,16 @@
 import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { startWorkspace } from "#test";
-import { accessibilityProblems, browserSuite, button, isGone, openPage, PHONE, shows } from "../support/browser.ts";
+import {
+  accessibilityProblems,
+  browserSuite,
+  button,
+  clickInFrame,
+  isGone,
+  openPage,
+  PHONE,
+  shows,
+} from "../support/browser.ts";
 
 const cell = (page, name) => page.getByRole("gridcell", { name, exact: true });
 
@@ -150,7 +159,7 @@ browserSuite("a table", () => {
     const visitor = await openPage(bus, view_url, { as: null, timezoneId: "Asia/Tokyo" });
     async function answer(form, name) {
       await form.getByLabel("reset").fill(name);
-      await form.getByLabel("coming").check();
+      await clickInFrame(form.getByLabel("coming"));
       await form.getByLabel("at", { exact: true }).fill("2027-01-01T09:00");
       await button(form, "Send").click();
       await shows(form, "Thank you");

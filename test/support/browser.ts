@@ -1,6 +1,6 @@
 import axe from "axe-core";
 import { chromium } from "playwright-core";
-import { afterAll, beforeAll, onTestFinished } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import { findProgram, suiteNeeding } from "./needs.ts";
 
 const CHROMIUM = process.env.CHROMIUM_PATH ?? findProgram("chromium", "chromium-browser", "google-chrome");
@@ -45,6 +45,16 @@ export const button = (scope, name) => scope.getByRole("button", { name, exact: 
 export const shows = (scope, text) => scope.getByText(text).first().waitFor();
 
 export const logOf = (page) => page.getByRole("log", { name: "Messages" });
+
+/** A sandboxed frame is another process. Until it has painted, Chromium gives its clicks to the page around it. */
+export async function clickInFrame(locator) {
+  async function isUnderPointer() {
+    await locator.hover();
+    return locator.evaluate((element) => element.matches(":hover"));
+  }
+  await expect.poll(isUnderPointer, { timeout: 30_000 }).toBe(true);
+  await locator.click();
+}
 
 export const isGone = (locator) => locator.waitFor({ state: "detached" });
 

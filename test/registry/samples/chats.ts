@@ -1,6 +1,7 @@
 import { postToRoom } from "#bus/conversations";
 import { SERVER, TOOLSETS } from "#kernel";
-import { OTHERS_WORDS } from "../scene.ts";
+import { scriptedModel } from "#test";
+import { after, OTHERS_WORDS } from "../scene.ts";
 
 export const options = { toolsets: [...TOOLSETS] };
 
@@ -24,13 +25,19 @@ async function answer({ owner, app }) {
   return { message_id: (await app.services.write({ ...SERVER, name: "scribe" }, post)).id };
 }
 
+/** Without one, a first message that the fuzzer adds is rightly `unavailable`. */
+async function withModel({ owner }) {
+  const base_url = (await scriptedModel()).settings.LLM_BASE_URL;
+  await owner.call("set_model_profile", { role: "orchestrator", model: "scripted", base_url });
+}
+
 async function withPerson(scene, members) {
   await scene.addPerson("maya");
   return { ...(await chatOf(scene.owner, { members })), name: "maya" };
 }
 
 export const samples = {
-  create_chat: { title: "Launch plans" },
+  create_chat: after(withModel, { title: "Launch plans" }),
   list_chats: (scene) => shared(scene).then(() => ({})),
   get_chat: shared,
   read_chat: shared,
