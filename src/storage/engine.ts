@@ -29,8 +29,11 @@ export interface Engine {
   close(): Promise<void>;
 }
 
+/** An operation may answer `unavailable` too, for a model or another service. Only this says that the database failed. */
+export class DatabaseFault extends BusError {}
+
 export const unavailable = (cause: unknown) =>
-  new BusError(
+  new DatabaseFault(
     "unavailable",
     `The database is not available (${messageOf(cause)}). Try again shortly; give a write the same idempotency_key.`,
     { cause },

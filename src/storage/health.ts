@@ -1,8 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { BusError, SECOND } from "#kernel";
+import { SECOND } from "#kernel";
 import type { Db } from "./db.ts";
-import type { Engine } from "./engine.ts";
+import { DatabaseFault, type Engine } from "./engine.ts";
 import { headSeq } from "./sequence.ts";
 import type { WriteQueue } from "./write-queue.ts";
 
@@ -20,7 +20,7 @@ export class Health {
   /** The same engine, with its failed transactions noted. */
   watching(engine: Engine): Engine {
     const note = (error: unknown): never => {
-      if (error instanceof BusError && error.code === "unavailable") this.#hasFailedWrite = true;
+      if (error instanceof DatabaseFault) this.#hasFailedWrite = true;
       throw error;
     };
     return { ...engine, transact: (work, options) => engine.transact(work, options).catch(note) };

@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
+import { BusError } from "#kernel";
 import { newLocation } from "#test";
 import { createDb } from "./db.ts";
 import { unavailable } from "./engine.ts";
@@ -51,6 +52,16 @@ test("a write that throws or breaks a constraint leaves nothing, not even a gap,
   const writes = [put("a"), halfDone, put("a"), put("c")].map((work) => queue.write(work));
   expect(await settle(writes)).toEqual([1, refusal, expect.any(Error), 2]);
   expect(await keys()).toEqual(["a", "c"]);
+});
+
+test("a write that finds some other service unavailable spoils no other, but a fault of the database does", async () => {
+  const { queue, keys } = await openQueue();
+  const around = (error, before, after) =>
+    settle([put(before), () => Promise.reject(error), put(after)].map((work) => queue.write(work)));
+  const [noModel, fault] = [new BusError("unavailable", "No model is set."), unavailable("the disk is full")];
+  expect(await around(noModel, "a", "b")).toEqual([1, noModel, 2]);
+  expect(await around(fault, "c", "d")).toEqual([fault, fault, fault]);
+  expect(await keys()).toEqual(["a", "b"]);
 });
 
 test("before the commit nobody is answered, and no reader sees the rows", async () => {

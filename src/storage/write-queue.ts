@@ -1,7 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { BusError } from "#kernel";
 import { createDb, type Db } from "./db.ts";
-import { type Connection, type Engine, unavailable } from "./engine.ts";
+import { type Connection, DatabaseFault, type Engine, unavailable } from "./engine.ts";
 import { lockSeq, saveSeq } from "./sequence.ts";
 
 export interface Transaction {
@@ -94,7 +93,7 @@ export class WriteQueue {
         answers.push(() => resolve(result));
       } catch (error) {
         // The engine may have dropped the whole transaction, so none of the batch can be trusted to commit.
-        if (error instanceof BusError && error.code === "unavailable") throw error;
+        if (error instanceof DatabaseFault) throw error;
         await connection.query("rollback to savepoint one_write");
         seq = seqBefore;
         answers.push(() => reject(error));
