@@ -85,9 +85,15 @@ test("no operation or argument lets a worker approve its own plan or result, eve
       expect((await client.send("POST", `/chat/api/reviews/${id}`, input)).status).toBe(401);
     }
   }
-  // Some of the key's calls were held for a person, and wait beside them.
-  const waiting = (await waitingFor(owner)).filter(({ kind }) => kind !== "tool_call");
-  expect(waiting.map(({ id }) => id)).toEqual([plan.id, result.id]);
+  // Four of the key's calls are held for a person, and wait behind them.
+  const [first, second, ...held] = await waitingFor(owner);
+  expect([first.id, second.id]).toEqual([plan.id, result.id]);
+  expect(held.map(({ title }) => title).sort()).toEqual([
+    "Call delete_http_tool for owner?",
+    "Call delete_prompt for owner?",
+    "Call save_prompt for owner?",
+    "Call update_http_tool for owner?",
+  ]);
   expect((await owner.call("get_plan", { id: plan.id })).plan.status).toBe("pending");
   expect((await owner.call("get_result", { id: result.id })).result.status).toBe("pending");
   expect(texts(await codex.call("read_inbox"))).toEqual([]);
