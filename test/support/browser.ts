@@ -1,7 +1,8 @@
 import axe from "axe-core";
 import { chromium } from "playwright-core";
-import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
+import { afterAll, beforeAll, onTestFinished } from "vitest";
 import { findProgram, suiteNeeding } from "./needs.ts";
+import { until } from "./resources.ts";
 
 const CHROMIUM = process.env.CHROMIUM_PATH ?? findProgram("chromium", "chromium-browser", "google-chrome");
 
@@ -48,11 +49,10 @@ export const logOf = (page) => page.getByRole("log", { name: "Messages" });
 
 /** A sandboxed frame is another process. Until it has painted, Chromium gives its clicks to the page around it. */
 export async function clickInFrame(locator) {
-  async function isUnderPointer() {
+  await until(async () => {
     await locator.hover();
     return locator.evaluate((element) => element.matches(":hover"));
-  }
-  await expect.poll(isUnderPointer, { timeout: 30_000 }).toBe(true);
+  });
   await locator.click();
 }
 
