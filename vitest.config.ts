@@ -23,7 +23,7 @@ export default defineConfig({
     projects: [
       project("sqlite", ["src/**/*.test.ts", "web/**/*.test.ts", "test/**/*.test.ts"]),
       ...(process.env.TEST_DATABASE_URL
-        ? [project("postgres", ["src/{storage,runtime,bus,workspace,assistant,surfaces}/**/*.test.ts"])]
+        ? [project("postgres", ["src/{storage,runtime,bus,workspace,assistant,automation,surfaces}/**/*.test.ts"])]
         : []),
     ],
   },

@@ -6,7 +6,7 @@ import { guardrails } from "#assistant/guardrails";
 import { httpTools } from "#assistant/http-tools";
 import { mcpServers } from "#assistant/mcp-servers";
 import { prompts } from "#assistant/prompts";
-import { runs } from "#assistant/runs";
+import { type Procedure, runs } from "#assistant/runs";
 import { skills } from "#assistant/skills";
 import { toolPolicies } from "#assistant/tools";
 import { usage } from "#assistant/usage";
@@ -73,6 +73,8 @@ const ITEM_FEATURES = [
 ] as const;
 export const KINDS = [collection, ...ITEM_FEATURES.flatMap((feature): readonly Kind[] => feature.kinds), widget];
 
+const PROCEDURES: Procedure[] = [];
+
 /** The order is that of the gates, the reactions and the tool list. */
 const createFeatures = (finder = search(...KINDS.map(searchSourceOf), passageSource)) =>
   [
@@ -119,7 +121,7 @@ const createFeatures = (finder = search(...KINDS.map(searchSourceOf), passageSou
     webSearch,
     mcpServers(),
     guardrails,
-    runs(),
+    runs(PROCEDURES),
     answering,
     chats,
     usage,

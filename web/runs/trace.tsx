@@ -1,4 +1,5 @@
-import { ChevronRight, RotateCw, ShieldCheck, Sparkles, Wrench } from "lucide-react";
+import { Link } from "@tanstack/react-router";
+import { Bot, ChevronRight, Cog, RotateCw, ShieldCheck, Sparkles, Wrench } from "lucide-react";
 import type { Output } from "../api/client.ts";
 import { Badge, type Tone } from "../ui/badge.tsx";
 import { CodeBlock } from "../ui/code-block.tsx";
@@ -7,7 +8,7 @@ import { dollars, duration, tokensOf } from "./figures.ts";
 
 type Step = Output<"GET /runs/:id">["trace"][number];
 
-const ICONS = { model: Sparkles, tool: Wrench, retry: RotateCw, guardrails: ShieldCheck };
+const ICONS = { model: Sparkles, tool: Wrench, retry: RotateCw, guardrails: ShieldCheck, work: Cog, run: Bot };
 const STATES: Partial<Record<Step["state"], [Tone, string]>> = {
   pending: ["plain", "Next"],
   started: ["warn", "Calling"],
@@ -24,7 +25,12 @@ export const Trace = ({ steps }: { steps: Step[] }) => (
         <details className="group" open={step.state === "error"}>
           <StepSummary step={step} />
           <div className="space-y-3 px-4 pb-4 md:pl-11">
-            {step.input && <Text label="Arguments" text={step.input} />}
+            {step.kind === "run" && step.input && (
+              <Link to={`/runs/${step.input}`} className="link">
+                Open its run
+              </Link>
+            )}
+            {step.kind !== "run" && step.input && <Text label="Arguments" text={step.input} />}
             {step.output && <Text label={step.kind === "tool" ? "Result" : "Text"} text={step.output} />}
             {!step.input && !step.output && (
               <p className="text-[13px] text-muted">

@@ -6,7 +6,7 @@ import { classify, ModelFailure } from "./failures.ts";
 import { CHARS_PER_TOKEN, charsOf, type ModelMessage, type ModelTool } from "./messages.ts";
 import { type Received, receive } from "./streaming.ts";
 
-interface Request {
+export interface ModelRequest {
   /** Default: the orchestrator. */
   role?: "orchestrator" | "utility";
   account: Account;
@@ -27,7 +27,7 @@ export type Completion = Pick<Received, "text" | "reasoning" | "calls" | "source
   Spending & { model: string; isCutOff: boolean };
 
 /** One try at one model call. Every call goes through here, so each is held to the budgets and counted. */
-export async function complete(services: Services, request: Request): Promise<Completion> {
+export async function complete(services: Services, request: ModelRequest): Promise<Completion> {
   const { role = "orchestrator", account, messages, tools = [], providerTools, signal } = request;
   const profile = await requireProfile(services, role);
   await checkBudgets(services, account.agent);
@@ -65,7 +65,7 @@ export async function complete(services: Services, request: Request): Promise<Co
 }
 
 /** Tokens that the provider did not count are estimated, or a stream that breaks off would escape every budget. */
-function spendingOf({ messages, tools = [] }: Request, { text, reasoning, calls, usage }: Received): Spending {
+function spendingOf({ messages, tools = [] }: ModelRequest, { text, reasoning, calls, usage }: Received): Spending {
   const estimate = (chars: number) => Math.ceil(chars / CHARS_PER_TOKEN);
   return {
     input_tokens: Math.round(

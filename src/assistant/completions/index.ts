@@ -1,3 +1,3 @@
-export { type Completion, complete } from "./complete.ts";
+export { type Completion, complete, type ModelRequest } from "./complete.ts";
 export { ModelFailure } from "./failures.ts";
 export { CHARS_PER_TOKEN, charsOf, type ModelMessage, type ModelTool, userMessage } from "./messages.ts";

@@ -1,3 +1,4 @@
+import { ModelFailure } from "#assistant/completions";
 import { BudgetSpent } from "#assistant/usage";
 import { BusError, SECOND } from "#kernel";
 import { type Change, job, type Subscription } from "#runtime";
@@ -5,9 +6,11 @@ import { Attempt, Superseded } from "./attempt.ts";
 import { callTool } from "./calling.ts";
 import { RunFailure } from "./context.ts";
 import { ADVANCE_RUN, endRun, runTopic } from "./lifecycle.ts";
+import { perform } from "./performing.ts";
+import type { Procedure } from "./procedure.ts";
 import { screen } from "./screening.ts";
 import { loadSteps } from "./steps.ts";
-import { findRun, updateRun } from "./store.ts";
+import { findRun, optionsOf, type Reason, updateRun } from "./store.ts";
 import { think } from "./thinking.ts";
 
 /** How far other servers' view of a streaming answer may lag. This server's readers get it from memory. */
@@ -15,7 +18,7 @@ const CHECKPOINT_MS = 2 * SECOND;
 const MAX_DEPTH = 10;
 
 /** Takes a run as far as it can go now: to its end, a review, or the pause before a retry. */
-export const advanceRun = (attempts: Map<string, Attempt>) =>
+export const advanceRun = (attempts: Map<string, Attempt>, procedures: readonly Procedure[]) =>
   job<string>({
     ...ADVANCE_RUN,
     maxAttempts: 4,
@@ -30,7 +33,7 @@ export const advanceRun = (attempts: Map<string, Attempt>) =>
         attempts.set(id, attempt);
         const watching = watch(attempt, subscription);
         try {
-          await takeSteps(attempt).catch((error) => settle(attempt, error));
+          await takeSteps(attempt, procedures).catch((error) => settle(attempt, error));
         } catch (error) {
           if (!(error instanceof Superseded)) throw error;
         } finally {
@@ -56,12 +59,18 @@ async function claim({ db }: Change, id: string) {
   return updateRun(db, id, { status: "running", claim: run.claim + 1, text: "" });
 }
 
-async function takeSteps(attempt: Attempt) {
+async function takeSteps(attempt: Attempt, procedures: readonly Procedure[]) {
   if (attempt.run.depth > MAX_DEPTH) {
     throw new RunFailure(
       "depth",
       `This is the end of a chain of ${MAX_DEPTH} automations and runs, which looks like a loop, so it was not started.`,
     );
+  }
+  const { procedure } = optionsOf(attempt.run);
+  if (procedure) {
+    const known = procedures.find(({ name }) => name === attempt.run.trigger);
+    if (!known) throw new RunFailure("fault", "A newer server started this, and this one cannot go on with it.");
+    return perform(attempt, known, procedure.input);
   }
   for (let goesOn = true; goesOn; ) {
     const context = await attempt.context();
@@ -76,8 +85,13 @@ async function takeSteps(attempt: Attempt) {
 async function settle(attempt: Attempt, error: unknown) {
   if (attempt.stop.signal.aborted) return attempt.write((change) => attempt.release(change));
   if (!(error instanceof RunFailure || error instanceof BusError)) throw error;
-  const reason = error instanceof RunFailure ? error.reason : error instanceof BudgetSpent ? "budget" : "refused";
-  await attempt.write((change, run) => endRun(change, run, { reason, error: error.message }));
+  await attempt.write((change, run) => endRun(change, run, { reason: reasonOf(error), error: error.message }));
+}
+
+function reasonOf(error: RunFailure | BusError): Reason {
+  if (error instanceof RunFailure) return error.reason;
+  if (error instanceof ModelFailure) return "model";
+  return error instanceof BudgetSpent ? "budget" : "refused";
 }
 
 /** Saves the draft now and then, and cuts the attempt off when the run ends or the server stops. */

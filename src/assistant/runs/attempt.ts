@@ -1,4 +1,4 @@
-import type { ModelMessage } from "#assistant/completions";
+import type { ModelFailure, ModelMessage } from "#assistant/completions";
 import type { Spending } from "#assistant/usage";
 import type { Revealed } from "#assistant/vault";
 import { SERVER, wellFormed } from "#kernel";
@@ -63,30 +63,41 @@ export class Attempt {
     );
   }
 
-  /** `then` shares their commit. */
-  add(steps: Omit<Step, "number">[], then?: (change: Change) => Promise<unknown>): Promise<void> {
-    const first = this.steps.length;
-    return this.save(
-      steps.map((step, index) => ({ ...step, number: first + index })),
-      then,
-    );
+  /** The pause before the model is tried again. Undefined if it should not be. */
+  retryDelayMs(failure: ModelFailure): number | undefined {
+    const retries = this.steps.length - 1 - this.steps.findLastIndex(({ kind }) => kind !== "retry");
+    return failure.retryDelayMs(retries);
   }
 
-  async save(steps: Step[], then?: (change: Change) => Promise<unknown>): Promise<void> {
-    for (const step of steps) this.steps[step.number] = step;
-    const total = (field: keyof Spending) => this.steps.reduce((sum, step) => sum + (step[field] ?? 0), 0);
-    await this.write(async (change) => {
-      for (const step of steps) await saveStep(change, this.run.id, step, this.revealed);
-      this.run = await updateRun(change.db, this.run.id, {
-        steps: this.steps.length,
-        input_tokens: total("input_tokens"),
-        output_tokens: total("output_tokens"),
-        cost_usd: total("cost_usd"),
-        text: this.shownDraft,
-      });
-      announce(change, "stepped", this.run);
+  numbered(steps: Omit<Step, "number">[]): Step[] {
+    return steps.map((step, index) => ({ ...step, number: this.steps.length + index }));
+  }
+
+  /** `then` shares their commit. */
+  add(steps: Omit<Step, "number">[], then?: (change: Change) => Promise<unknown>): Promise<void> {
+    return this.save(this.numbered(steps), then);
+  }
+
+  save(steps: Step[], then?: (change: Change) => Promise<unknown>): Promise<void> {
+    return this.write(async (change) => {
+      await this.record(change, steps);
       await then?.(change);
     });
+  }
+
+  /** Belongs inside `write`. */
+  async record(change: Change, steps: Step[]): Promise<void> {
+    for (const step of steps) this.steps[step.number] = step;
+    const total = (field: keyof Spending) => this.steps.reduce((sum, step) => sum + (step[field] ?? 0), 0);
+    for (const step of steps) await saveStep(change, this.run.id, step, this.revealed);
+    this.run = await updateRun(change.db, this.run.id, {
+      steps: this.steps.length,
+      input_tokens: total("input_tokens"),
+      output_tokens: total("output_tokens"),
+      cost_usd: total("cost_usd"),
+      text: this.shownDraft,
+    });
+    announce(change, "stepped", this.run);
   }
 
   /** Gives the run back to the queue. */

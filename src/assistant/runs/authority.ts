@@ -16,13 +16,20 @@ export const actorIn = (run: RunRow, member: MemberRow): Actor => ({
   cause: causeOf(run),
 });
 
+function active(name: string, member: MemberRow | undefined): MemberRow {
+  if (member?.revoked_at !== null) throw new RunFailure("refused", `${name} was removed.`);
+  if (member.paused_at === null) return member;
+  throw new RunFailure("refused", `A person has paused ${name}. Ask again once it is resumed.`);
+}
+
+export const actorOfProcedure = async (db: Db, run: RunRow) =>
+  actorIn(run, active(run.member, await findMember(db, run.member)));
+
 export async function authorityOf(db: Db, run: RunRow, options: RunOptions) {
   const agent = await findHostedAgent(db, run.agent);
-  const member = await findMember(db, run.member);
-  if (!agent || member?.revoked_at !== null)
-    throw new RunFailure("refused", `${agent ? run.member : run.agent} was removed.`);
-  const paused = [agent.member, member].find(({ paused_at }) => paused_at !== null);
-  if (paused) throw new RunFailure("refused", `A person has paused ${paused.name}. Ask again once it is resumed.`);
+  if (!agent) throw new RunFailure("refused", `${run.agent} was removed.`);
+  active(run.agent, agent.member);
+  const member = active(run.member, await findMember(db, run.member));
   if (isChat(run.room) && !(await isRoomMember(db, run.member, run.room)))
     throw new RunFailure("refused", `${run.member} is no longer in this chat.`);
 

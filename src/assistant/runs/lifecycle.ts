@@ -1,10 +1,10 @@
 import { ASSISTANT, requireHostedAgent } from "#assistant/agents";
 import { memberRevoked } from "#bus/members";
 import { reviewDecided, withdrawReview } from "#bus/reviews";
-import { newId } from "#kernel";
+import { newId, SERVER } from "#kernel";
 import { ADMINS, type Change, hook, memberTopic, on, prunes, roomTopic } from "#runtime";
 import type { RunSpec } from "./spec.ts";
-import { liveRuns, type Reason, type RunRow, updateRun } from "./store.ts";
+import { findRun, findRunByKey, liveRuns, optionsOf, type Reason, type RunRow, updateRun } from "./store.ts";
 
 export const ADVANCE_RUN = { kind: "runs.advance" };
 
@@ -32,11 +32,12 @@ export const scheduleRun = (change: Change, { id, thread_id }: RunRow, at = chan
 /** The run commits with the change that asks for it. Whether the actor may ask is for the caller to check. */
 export async function startRun(change: Change, spec: RunSpec): Promise<RunRow> {
   const { db, actor, now } = change;
-  const earlier = spec.key && (await db.selectFrom("runs").selectAll().where("key", "=", spec.key).executeTakeFirst());
+  const earlier = spec.key && (await findRunByKey(db, spec.key));
   if (earlier) return earlier;
 
-  const { trigger, actsFor, agent = ASSISTANT, subject, key, message, taskId, cause = actor.cause, ...options } = spec;
-  await requireHostedAgent(db, agent);
+  const { trigger, actsFor, agent: named, subject, key, message, taskId, cause = actor.cause, ...options } = spec;
+  const agent = named ?? (options.procedure ? SERVER.name : ASSISTANT);
+  if (agent !== SERVER.name || !options.procedure) await requireHostedAgent(db, agent);
   const place = { thread_id: message?.thread_id ?? null, room: message?.room ?? null };
   const identity = { id: newId("run"), trigger, agent, member: actsFor, status: "queued", ...place } as const;
   const run = await db
@@ -78,8 +79,19 @@ export async function endRun(change: Change, before: RunRow, ending: Ending): Pr
 
   if (before.waiting_for) await withdrawIfUnwanted(change, before.waiting_for);
   announce(change, "ended", run);
+  await tellRelatives(change, run);
   await change.trigger(runEnded, run);
   return run;
+}
+
+/** A procedure goes on when the run that it waits for ends, and takes that run along when it ends itself. */
+async function tellRelatives(change: Change, run: RunRow) {
+  const { parent, procedure } = optionsOf(run);
+  const waiting = parent === undefined ? undefined : await findRun(change.db, parent);
+  if (waiting?.ended_at === null) scheduleRun(change, waiting);
+  if (!procedure) return;
+  for (const child of await liveRuns(change.db).where("subject", "=", run.id).execute())
+    await endRun(change, child, { reason: "stopped", error: "The run that this was part of has ended." });
 }
 
 const waitingFor = ({ db }: Change, reviewId: string) => liveRuns(db).where("waiting_for", "=", reviewId).execute();

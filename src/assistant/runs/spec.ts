@@ -14,6 +14,10 @@ export interface RunOptions {
   collections?: readonly string[] | undefined;
   /** Ids of the items that the member has open beside the conversation. */
   inView?: readonly string[] | undefined;
+  /** Set if the run is of the procedure that its trigger names. */
+  procedure?: { input: unknown } | undefined;
+  /** The procedure's run that waits for this one. */
+  parent?: string | undefined;
 }
 
 export interface RunSpec extends RunOptions {
@@ -21,7 +25,7 @@ export interface RunSpec extends RunOptions {
   trigger: string;
   /** The member whose rights it has, and who owns what it makes. */
   actsFor: string;
-  /** Default: the assistant. */
+  /** Default: the assistant, or for a procedure the server. */
   agent?: string | undefined;
   /** The id of what started it, by which its runs can be listed. */
   subject?: string | undefined;

@@ -3,7 +3,7 @@ import { conceal, type Revealed } from "#assistant/vault";
 import { truncate, wellFormed } from "#kernel";
 import type { Change, View } from "#runtime";
 
-export const STEP_KINDS = ["model", "tool", "retry", "guardrails"] as const;
+export const STEP_KINDS = ["model", "tool", "retry", "guardrails", "work", "run"] as const;
 /** A call is `started` only while it may be reaching outside, and `unknown` if the run ended then. */
 export const STEP_STATES = ["pending", "started", "waiting", "ok", "error", "skipped", "unknown"] as const;
 
@@ -13,7 +13,7 @@ export interface StepRow extends Spending {
   run_id: string;
   number: number;
   kind: (typeof STEP_KINDS)[number];
-  /** Of the model or the tool, or the kind of failure that is retried. */
+  /** Of the model, the tool or a procedure's step, or the kind of failure that is retried. */
   name: string;
   state: (typeof STEP_STATES)[number];
   /** The message or task that the call made. */
@@ -35,7 +35,9 @@ declare module "#storage" {
 
 export interface Step extends Pick<StepRow, "number" | "kind" | "name" | "state">, Partial<Spending> {
   input?: string;
-  output?: string;
+  output?: string | undefined;
+  /** What a procedure's step gives when it is reached again. */
+  result?: unknown;
   ms?: number;
   sentId?: string | undefined;
   /** Its input or its result holds a secret, so the trace shows neither. */

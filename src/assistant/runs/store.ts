@@ -65,6 +65,9 @@ const byId = prepared((db, p: { id: string }) => db.selectFrom("runs").selectAll
 /** Whoever is asking. An operation loads runs through access.ts. */
 export const findRun = async (db: Db, id: string) => (await byId(db, { id })).at(0);
 
+export const findRunByKey = (db: Db, key: string) =>
+  db.selectFrom("runs").selectAll().where("key", "=", key).executeTakeFirst();
+
 export const liveRuns = (db: Db) => db.selectFrom("runs").selectAll().where("ended_at", "is", null).orderBy("seq");
 
 export const updateRun = (db: Db, id: string, values: Partial<RunRow>) =>

@@ -124,8 +124,7 @@ export async function retryOrFail(
   measured: Partial<Step>,
   fail = (change: Change) => endRun(change, attempt.run, { reason: "model", error: failure.message }),
 ) {
-  const sinceLastTurn = attempt.steps.slice(attempt.steps.findLastIndex(({ kind }) => kind !== "retry") + 1);
-  const delayMs = failure.retryDelayMs(ofKind(sinceLastTurn, "retry").length);
+  const delayMs = attempt.retryDelayMs(failure);
   const step = { ...measured, kind: "retry", name: failure.kind, state: "error", output: failure.message } as const;
   if (delayMs !== undefined) attempt.draft = "";
   await attempt.add([step], (change) =>

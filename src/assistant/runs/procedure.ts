@@ -1,0 +1,54 @@
+import type { ModelRequest } from "#assistant/completions";
+import type { Actor } from "#kernel";
+import type { Change, JobRun, Services } from "#runtime";
+import { startRun } from "./lifecycle.ts";
+import type { RunSpec } from "./spec.ts";
+import type { RunRow } from "./store.ts";
+
+/**
+ * A run whose next step is chosen by code, not by a model. It is called from the top whenever a server takes the run
+ * up, and each step that is done gives its recorded result at once. So whatever must not change between calls belongs
+ * inside a step, results are JSON, and no two steps share a name. Catch only a `BusError`: other throws park the run.
+ */
+export interface Procedure<Input = unknown> {
+  /** The trigger of its runs. */
+  name: string;
+  /** Returns the run's text. A `BusError` or a `RunFailure` ends the run as failed. */
+  perform(work: Work, input: Input): Promise<string>;
+}
+
+/** What the trace shows of a step's result. */
+type Describe<T> = (result: T) => string;
+
+export interface Work {
+  services: Services;
+  dispatcher: JobRun["dispatcher"];
+  /** With its spending up to now, which includes steps that this call has not reached again yet. */
+  readonly run: RunRow;
+  signal: AbortSignal;
+  /** The member that the run acts for, with their rights as they are now. */
+  actor(): Promise<Actor>;
+  /** Happens at least once, outside any transaction. */
+  step<T>(name: string, work: () => Promise<T>, describe?: Describe<T>): Promise<T>;
+  /** Happens exactly once, as the member. */
+  commit<T>(name: string, work: (change: Change) => Promise<T>, describe?: Describe<T>): Promise<T>;
+  /** One model call, with the usual retries. Throws a `ModelFailure` once they are spent. */
+  ask(name: string, request: Question | (() => Promise<Question>)): Promise<Answer>;
+  /** Runs a hosted agent for the same member, and gives that run once it has ended, however it ended. */
+  delegate(name: string, spec: Omit<RunSpec, "trigger" | "actsFor" | "subject" | "key" | "cause">): Promise<Delegated>;
+}
+
+export type Question = Pick<ModelRequest, "role" | "messages">;
+export interface Answer {
+  text: string;
+  cost_usd: number;
+}
+export type Delegated = Pick<RunRow, "id" | "status" | "reason" | "error" | "text" | "cost_usd">;
+
+/** `app.ts` gives each procedure to `runs`. Whether the actor may start one is for the caller to check. */
+export const startProcedure = <Input>(
+  change: Change,
+  { name }: Procedure<Input>,
+  input: Input,
+  spec: Pick<RunSpec, "actsFor" | "agent" | "subject" | "key" | "cause">,
+) => startRun(change, { ...spec, trigger: name, procedure: { input } });
