@@ -1,5 +1,5 @@
 import { Hono } from "hono";
-import { asBusError, notFound } from "#kernel";
+import { asBusError } from "#kernel";
 import type { Runtime } from "#runtime";
 import { mountA2A } from "#surfaces/a2a";
 import { mountAdmin } from "#surfaces/admin";
@@ -7,7 +7,7 @@ import { mountFileLinks } from "#surfaces/files";
 import { errorResponse, type Http, limitBodies, ownHostOnly, requireBearer } from "#surfaces/http";
 import { mountMcp } from "#surfaces/mcp";
 import { bearerAuthentication, mountOAuth } from "#surfaces/oauth";
-import { describeApi, mountForScripts, mountOperations } from "#surfaces/rest";
+import { describeApi, mountForScripts, mountOperations, unrouted } from "#surfaces/rest";
 import { mountShares } from "#surfaces/shares";
 import { mountForms } from "#surfaces/tables";
 import { mountUpkeep } from "#surfaces/upkeep";
@@ -39,9 +39,7 @@ export function createHttp(runtime: Runtime): Http {
   mountForms(http, services);
   mountWeb(http, runtime);
 
-  http.notFound((c) =>
-    errorResponse(c, notFound(`Nothing answers ${c.req.method} at that path. /api/openapi.json lists the routes.`)),
-  );
+  http.notFound((c) => errorResponse(c, unrouted(http, c)));
   http.onError((thrown, c) => {
     const error = asBusError(thrown);
     if (error.cause) services.log.error({ err: error.cause, route: c.req.routePath }, "request failed");

@@ -32,6 +32,13 @@ export function mountForScripts(http: Http, { dispatcher, services }: Runtime, p
   const base = services.settings.PUBLIC_URL + prefix;
   for (const root of ROOTS) {
     http.use(`${prefix}${root}/*`, cors({ exposeHeaders: ["Retry-After"] }));
-    http.get(`${prefix}${root}/docs`, (c) => c.text(helpFor(root, dispatcher.operations, base)));
+    const help = () => helpFor(root, dispatcher.operations, base);
+    http.get(`${prefix}${root}/docs`, (c) => c.text(help()));
+    // Still a 401, so that a script which has lost its key does not take the help for its list.
+    http.get(prefix + root, async (c, next) =>
+      c.req.header("authorization") || c.req.header("accept")?.includes("json")
+        ? next()
+        : c.text(help(), 401, { "www-authenticate": 'Bearer realm="agent-bus"' }),
+    );
   }
 }

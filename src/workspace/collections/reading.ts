@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { invalid, isoTime, PAGE_CHARS, Reset, Since, truncate } from "#kernel";
-import { operation, resolveSince, type View } from "#runtime";
+import { operation, resolveSince, type Session, type View } from "#runtime";
 import { headSeq } from "#storage";
 import {
   collection,
@@ -29,6 +29,7 @@ const Entry = ItemShape.pick({
   updated_at: true,
   untrusted: true,
 }).extend({
+  url: z.string().optional().describe("Downloads a file without a key, for an hour"),
   text: z.string(),
   truncated: z.literal(true).optional().describe("get_item has the rest"),
 });
@@ -68,7 +69,7 @@ function filedItems(view: View, kinds: readonly Kind[], id: string, { since, aft
 
 /** As many whole items as fit. Only one that is too long for a page of its own is cut. */
 async function pageOf(
-  view: View,
+  view: Session,
   kinds: readonly Kind[],
   rows: Awaited<ReturnType<typeof filedItems>>,
   maxChars: number,
@@ -85,6 +86,8 @@ async function pageOf(
         ...item,
         updated_at: isoTime(item.updated_at),
         untrusted: isUntrusted(view.actor, item),
+        // A run is given its collections unasked, and these links would go to the model's provider with every call.
+        url: view.surface === "run" ? undefined : kind.download?.(view, item),
         text: "",
       });
       room -= JSON.stringify(entry).length;

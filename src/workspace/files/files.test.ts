@@ -9,6 +9,24 @@ const note = (client, more) => client.call("create_file", { filename: "a.txt", c
 const statusOf = async (url) => (await fetch(url)).status;
 const linkTo = async (client, { id }, lasts) => (await client.call("share_files", { ids: [id], lasts })).links[0].url;
 
+test("get_collection links each file that its reader may see, for an hour", async () => {
+  const bus = await startWorkspace();
+  const { id: collection } = await bus.codex.call("create_collection", { name: "Ops", visibility: "workspace" });
+  await note(bus.codex, { collection, visibility: "workspace" });
+  await note(bus.codex, { collection, filename: "private.txt" });
+  await bus.codex.call("create_artifact", { collection, title: "Notes", content: "x", visibility: "workspace" });
+
+  const { items } = await bus.claude.call("get_collection", { id: collection });
+
+  expect(items.map(({ title, url }) => [title, url !== undefined])).toEqual([
+    ["a.txt", true],
+    ["Notes", false],
+  ]);
+  expect(await (await fetch(items[0].url)).text()).toBe("hello");
+  await bus.advance(HOUR);
+  expect(await statusOf(items[0].url)).toBe(404);
+});
+
 describe("create_file", () => {
   test("takes base64 as programs write it, under either name of the tool", async () => {
     const { codex } = await startWorkspace();

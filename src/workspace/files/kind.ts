@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { defineKind } from "#workspace/items";
+import { LINK_LIFETIMES, signedLink } from "./signing.ts";
 
 /** How much of a file's text is its rendering, for `search` and for collections. Its passages hold all of it. */
 export const BODY_CHARS = 100_000;
@@ -33,6 +34,7 @@ export const file = defineKind({
   noun: "file",
   idPrefix: "fil",
   data: FileData,
+  download: (view, item) => signedLink(view, item, LINK_LIFETIMES.hour).url,
   render({ data, body }) {
     const about = body ? "" : `${data.mime_type}, ${data.size} bytes`;
     const rest = body.length >= BODY_CHARS ? "[It may go on. get_file reads all of it.]" : "";

@@ -4,7 +4,7 @@ import type { View } from "#runtime";
 import { Filing, ItemShape, type Listed, presentItem, presentItems, Sharing, Title } from "#workspace/items";
 import { essenceOf } from "./formats.ts";
 import { type FileData, Reading } from "./kind.ts";
-import { LINK_LIFETIMES, publicUrl, signedLink } from "./links.ts";
+import { LINK_LIFETIMES, publicUrl, signedLink } from "./signing.ts";
 
 const MAX_SOURCE_CHARS = 2000;
 

@@ -3,7 +3,7 @@ import { Id, isoTime, newSecret } from "#kernel";
 import { type Change, operation } from "#runtime";
 import { announce, checkMay, mayManage, presentItem, requireItem, saveItem } from "#workspace/items";
 import { file } from "./kind.ts";
-import { LINK_LIFETIMES, publicUrl, signedLink } from "./links.ts";
+import { LINK_LIFETIMES, publicUrl, signedLink } from "./signing.ts";
 
 const MAX_AT_ONCE = 200;
 const Ids = z.array(Id).min(1).max(MAX_AT_ONCE).describe(`Up to ${MAX_AT_ONCE} files of yours`);

@@ -1,6 +1,8 @@
 import type { z } from "zod";
 import type { Toolset } from "#kernel";
+import type { View } from "#runtime";
 import type { Db } from "#storage";
+import type { Listed } from "./store.ts";
 
 /**
  * Who may see an item besides its owner. `personal`: nobody. `private`: administrators. `unlisted`: they, and whoever
@@ -44,6 +46,8 @@ export interface Kind<Data = unknown> {
   indexed?(data: Data): Partial<Indexed>;
   /** All of it but the title as text: for a model, for search, and for a collection's size. */
   render(item: Content<Data> & { id: string }, db: Db): string | Promise<string>;
+  /** For a kind that is more than its text: a short-lived link that gives its bytes without a key. */
+  download?(view: View, item: Listed<Data>): string;
 }
 
 export const defineKind = <Data>(kind: Kind<Data>): Kind<Data> => kind;
