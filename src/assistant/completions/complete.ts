@@ -9,6 +9,8 @@ import { type Received, receive } from "./streaming.ts";
 export interface ModelRequest {
   /** Default: the orchestrator. */
   role?: "orchestrator" | "utility";
+  /** In place of the role's model, at the role's endpoint. */
+  model?: string | null | undefined;
   account: Account;
   messages: ModelMessage[];
   tools?: ModelTool[];
@@ -29,7 +31,8 @@ export type Completion = Pick<Received, "text" | "reasoning" | "calls" | "source
 /** One try at one model call. Every call goes through here, so each is held to the budgets and counted. */
 export async function complete(services: Services, request: ModelRequest): Promise<Completion> {
   const { role = "orchestrator", account, messages, tools = [], providerTools, signal } = request;
-  const profile = await requireProfile(services, role);
+  const usual = await requireProfile(services, role);
+  const profile = { ...usual, model: request.model ?? usual.model };
   await checkBudgets(services, account.agent);
 
   const received: Received = { text: "", reasoning: "", calls: [], sources: [] };

@@ -38,7 +38,7 @@ export interface Work {
   delegate(name: string, spec: Omit<RunSpec, "trigger" | "actsFor" | "subject" | "key" | "cause">): Promise<Delegated>;
 }
 
-export type Question = Pick<ModelRequest, "role" | "messages">;
+export type Question = Pick<ModelRequest, "role" | "model" | "messages">;
 export interface Answer {
   text: string;
   cost_usd: number;

@@ -6,6 +6,8 @@ export interface RunOptions {
   prompt?: string | undefined;
   /** Narrows the agent's tools. Default: `all` of them, but none in an untrusted run. */
   tools?: readonly string[] | "all" | undefined;
+  /** In place of the orchestrator's model, at its endpoint. */
+  model?: string | null | undefined;
   /** The outcome will be seen by members who are not known, so nothing private is read. */
   isShared?: boolean | undefined;
   /** The conversation that the outcome will reach, if that is not the run's own. */

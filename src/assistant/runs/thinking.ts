@@ -31,7 +31,7 @@ const ofKind = (steps: readonly Step[], kind: Step["kind"]) => steps.filter((ste
 
 /** Makes the run's next model call. Returns whether the attempt goes on. */
 export async function think(attempt: Attempt, context: RunContext): Promise<boolean> {
-  const { services, run, signal } = context;
+  const { services, run, options, signal } = context;
   const { isLast } = checkLimits(attempt.steps, context);
   const prompt = await promptOf(attempt, context);
 
@@ -39,6 +39,7 @@ export async function think(attempt: Attempt, context: RunContext): Promise<bool
   let spent: Partial<Spending> = {};
   const outcome = await complete(services, {
     ...prompt,
+    model: options.model,
     account: { context: run.trigger, member: run.member, agent: run.agent },
     mustAnswer: isLast,
     signal,

@@ -4,6 +4,8 @@ import { ADMINS, type Change, checkUrl, operation, type View } from "#runtime";
 import { requireProfile, tryProfile } from "./calling.ts";
 import { choices, profileChanged, profileOf, ROLES, type Role, serverEndpoint } from "./profiles.ts";
 
+export const ModelId = z.string().trim().min(1).max(200);
+
 const TEST_MS = 25 * SECOND;
 
 const common = { who: "admin", toolset: "workspace" } as const;
@@ -72,7 +74,7 @@ export const setModelProfile = operation({
   effect: "write",
   sensitive: true,
   input: Named.extend({
-    model: z.string().trim().min(1).max(200),
+    model: ModelId,
     base_url: HttpUrl.optional().describe("An OpenAI-compatible endpoint. Default: the server's"),
     api_key: z
       .string()
