@@ -44,6 +44,7 @@ import { collections } from "#workspace/collections";
 import { documents, passageSource } from "#workspace/documents";
 import { files } from "#workspace/files";
 import { home } from "#workspace/home";
+import { incoming } from "#workspace/incoming";
 import { collection, items, type Kind, searchSourceOf, titlesOver } from "#workspace/items";
 import { links } from "#workspace/links";
 import { memories } from "#workspace/memory";
@@ -70,6 +71,7 @@ const ITEM_FEATURES = [
   todos,
   whiteboards,
   cardBoards,
+  incoming,
 ] as const;
 export const KINDS = [collection, ...ITEM_FEATURES.flatMap((feature): readonly Kind[] => feature.kinds), widget];
 

@@ -1,4 +1,4 @@
-import { newId } from "#kernel";
+import { type Actor, newId } from "#kernel";
 import type { Transaction } from "#storage";
 import type { Change, View } from "./context.ts";
 import type { BusEvent } from "./events/event.ts";
@@ -13,40 +13,44 @@ export async function runChange<T>(
   reactions: readonly Reaction[],
   work: (change: Change) => Promise<T>,
 ) {
-  const { depth, untrusted } = actor.cause;
   const events: BusEvent[] = [];
   const jobs: NewJob[] = [];
 
-  const change: Change = {
-    db,
-    actor,
-    settings,
-    sealer,
-    now,
-    emit(type, { subject, audience, data }) {
-      const seq = nextSeq();
-      events.push({ seq, type, subject, audience, data, actor: actor.name, depth, untrusted, createdAt: now });
-      return seq;
-    },
-    schedule({ kind }, payload, { at = now, key, lane = kind } = {}) {
-      jobs.push({
-        id: newId("job"),
-        kind,
-        key: key === undefined ? null : `${kind} ${key}`,
-        lane,
-        payload: JSON.stringify(payload),
-        run_at: Math.ceil(at),
-        depth,
-        untrusted: untrusted ? 1 : 0,
-        created_at: now,
-      });
-    },
-    async trigger(hook, payload) {
-      for (const reaction of reactions) if (reaction.hook === hook) await reaction.run(change, payload);
-    },
-  };
+  function actingAs(actor: Actor): Change {
+    const { depth, untrusted } = actor.cause;
+    const change: Change = {
+      db,
+      actor,
+      settings,
+      sealer,
+      now,
+      actingAs,
+      emit(type, { subject, audience, data }) {
+        const seq = nextSeq();
+        events.push({ seq, type, subject, audience, data, actor: actor.name, depth, untrusted, createdAt: now });
+        return seq;
+      },
+      schedule({ kind }, payload, { at = now, key, lane = kind } = {}) {
+        jobs.push({
+          id: newId("job"),
+          kind,
+          key: key === undefined ? null : `${kind} ${key}`,
+          lane,
+          payload: JSON.stringify(payload),
+          run_at: Math.ceil(at),
+          depth,
+          untrusted: untrusted ? 1 : 0,
+          created_at: now,
+        });
+      },
+      async trigger(hook, payload) {
+        for (const reaction of reactions) if (reaction.hook === hook) await reaction.run(change, payload);
+      },
+    };
+    return change;
+  }
 
-  const result = await work(change);
+  const result = await work(actingAs(actor));
   for (const event of events) await appendEvent(db, event);
   for (const job of jobs) await enqueue(db, job);
   return { result, events, jobs };

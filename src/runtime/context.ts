@@ -25,6 +25,8 @@ export interface Change extends View {
   schedule<Payload>(job: Job<Payload> | Pick<Job, "kind">, payload: Payload, when?: Scheduling): void;
   /** Runs other features' reactions now, inside this transaction. One that throws undoes the change. */
   trigger<Payload>(hook: Hook<Payload>, payload: Payload): Promise<void>;
+  /** The same transaction, with another's rights. Its events and jobs carry that actor's name and cause. */
+  actingAs(actor: Actor): Change;
 }
 
 /** What lives as long as the server does. */

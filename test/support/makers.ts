@@ -4,6 +4,7 @@ export const MAKERS = {
   card_board: (title) => ["create_card_board", { title }],
   collection: (name) => ["create_collection", { name }],
   file: (filename) => ["create_file", { filename, content_text: "what it says" }],
+  inbound_message: (subject) => ["save_message", { subject, text: "what it says" }],
   // The guard refuses this name without looking it up, so no preview is fetched.
   link: (title) => ["save_link", { title, url: "https://wiki.internal/" }],
   memory: (content) => ["remember", { content }],

@@ -21,6 +21,8 @@ const BOOKKEEPING = new Set([
   "wake.retrying",
   "wake.skipped",
   "artifact_state.saved",
+  "inbound_message.created",
+  "inbound_marks.changed",
 ]);
 
 export const Area = z.enum(["bus", "items", "tools"]);

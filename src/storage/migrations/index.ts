@@ -5,6 +5,7 @@ import { canvases } from "./canvases.ts";
 import { chats } from "./chats.ts";
 import { coordination } from "./coordination.ts";
 import { correspondence } from "./correspondence.ts";
+import { email } from "./email.ts";
 import { files } from "./files.ts";
 import { grants } from "./grants.ts";
 import { home } from "./home.ts";
@@ -44,4 +45,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   "019-item-creation": itemCreation,
   "020-chats": chats,
   "021-outside-tools": outsideTools,
+  "023-email": email,
 };

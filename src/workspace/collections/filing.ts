@@ -36,7 +36,7 @@ async function itemsNamed(
 
 /** `add_todo_to_collection {todo_id}` and its like, for callers who know a tool for each kind. */
 function namesByKind(kinds: readonly Kind[]) {
-  const names = kinds.filter(isFileable).map(({ name }) => name);
+  const names = kinds.filter(isFileable).flatMap(({ name, alias }) => (alias ? [name, alias] : name));
   const fields = names.flatMap((name) => [name, `${name}_id`, `${name}_title`]);
   return {
     aliases: names.map((name) => `add_${name}_to_collection`),

@@ -45,7 +45,7 @@ function kindsNamed(kinds: readonly Kind[], include: string[]): readonly Kind[] 
     .flatMap((names) => names.split(","))
     .map(bare)
     .filter(Boolean);
-  const isNamed = (kind: Kind, name: string) => bare(kind.name) === name || bare(kind.noun) === name;
+  const isNamed = (kind: Kind, name: string) => [kind.name, kind.noun, kind.alias ?? ""].map(bare).includes(name);
   if (!wanted.every((name) => kinds.some((kind) => isNamed(kind, name)))) {
     throw invalid(`include takes any of: ${kinds.map(({ name }) => name).join(", ")}.`);
   }

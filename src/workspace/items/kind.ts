@@ -36,6 +36,8 @@ export interface Kind<Data = unknown> {
   name: string;
   /** For people: "to-do". */
   noun: string;
+  /** A shorter name that callers also use for it, as in `add_message_to_collection`. */
+  alias?: string;
   idPrefix: string;
   /** Defaults to `workspace`. */
   toolset?: Toolset;

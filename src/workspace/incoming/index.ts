@@ -1,0 +1,21 @@
+import { defineFeature } from "#runtime";
+import { deletion } from "#workspace/items";
+import { inboundMessage } from "./kind.ts";
+import { countUnread, getMessage, listMessages, saveMessage } from "./operations.ts";
+import { markMessages } from "./read-marks.ts";
+
+export { type Attachment, inboundMessage } from "./kind.ts";
+export { MessageFilter, MessagePage, pageOfMessages } from "./listing.ts";
+export { type Arrival, earlierCopy, fromOutside, receiveMessage } from "./receiving.ts";
+
+export const incoming = defineFeature({
+  kinds: [inboundMessage],
+  operations: [
+    saveMessage,
+    listMessages,
+    getMessage,
+    countUnread,
+    markMessages,
+    deletion(inboundMessage, "delete_inbound_message", "DELETE /inbound-messages/:id"),
+  ],
+});

@@ -1,0 +1,60 @@
+import { z } from "zod";
+import { isoTime } from "#kernel";
+import type { Session, View } from "#runtime";
+import {
+  ItemShape,
+  LISTED_COLUMNS,
+  type Listed,
+  Listing,
+  matchingItems,
+  Page,
+  pageOf,
+  presentItems,
+  withData,
+} from "#workspace/items";
+import { Attachment, type InboundData, inboundMessage, SOURCES } from "./kind.ts";
+import { isUnreadBy, readAmong } from "./read-marks.ts";
+
+export const InboundMessage = ItemShape.extend({
+  source: z.enum(SOURCES),
+  from: z.string(),
+  to: z.string(),
+  subject: z.string(),
+  preview: z.string(),
+  url: z.string().optional(),
+  external_id: z.string().optional(),
+  received_at: z.string(),
+  attachments: z.array(Attachment),
+  read: z.boolean(),
+});
+
+export async function presentMessages(view: View, items: Listed<InboundData>[]) {
+  const read = await readAmong(
+    view,
+    items.map(({ id }) => id),
+  );
+  const shown = await presentItems(view, items);
+  return shown.map((each) => ({ ...each, received_at: isoTime(each.received_at), read: read.has(each.id) }));
+}
+
+export const MessageFilter = z.object({
+  source: z.enum(SOURCES).optional(),
+  unread_only: z.boolean().default(false).describe("Only those that you have not marked read"),
+  ...Listing,
+});
+export const MessagePage = z.object({ messages: z.array(InboundMessage), ...Page });
+
+/** Latest received first. */
+export async function pageOfMessages(session: Session, filter: z.output<typeof MessageFilter>) {
+  let { query } = await matchingItems(session, [inboundMessage], filter);
+  if (filter.source) query = query.where("facet", "=", filter.source);
+  if (filter.unread_only) query = query.where(isUnreadBy(session));
+  const ordered = query.select(LISTED_COLUMNS).orderBy("position", "desc").orderBy("id", "desc");
+  const { rows, ...page } = await pageOf(session, ordered, filter, (found) =>
+    presentMessages(
+      session,
+      found.map((row) => withData(inboundMessage, row)),
+    ),
+  );
+  return { messages: rows, ...page };
+}
