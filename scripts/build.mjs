@@ -46,6 +46,12 @@ const hookApart = {
   setup: ({ onResolve }) => onResolve({ filter: /\/hooks\/run\.ts$/ }, () => ({ path: "./hook.js", external: true })),
 };
 
+// `z` holds every translation of its messages, a tenth of what a server loads. English is imported apart.
+const withoutZodLocales = {
+  name: "without-zod-locales",
+  setup: ({ onLoad }) => onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: "export {};" })),
+};
+
 // Bundled and split, so that each command loads a few files and only the code that it runs.
 const buildServer = () =>
   build({
@@ -60,7 +66,7 @@ const buildServer = () =>
     },
     chunkNames: "chunks/[name]-[hash]",
     splitting: true,
-    plugins: [hookApart],
+    plugins: [hookApart, withoutZodLocales],
     external: ["@photostructure/sqlite", "pg-native"],
     // CommonJS dependencies call require() for Node's own modules.
     banner: {

@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { onTestFinished } from "vitest";
 import { enrol } from "#bus/members";
-import { startSession } from "#bus/sign-in";
+import { signInsReady, startSession } from "#bus/sign-in";
 import { parseSettings, SERVER } from "#kernel";
 import { createLog } from "#runtime";
 import { headSeq } from "#storage";
@@ -92,6 +92,7 @@ async function serverOn(env, time, network) {
     withToken: (token) => clientFor(bus, { token }),
     /** A person's browser, without the cost of a password. */
     async signIn(name) {
+      await signInsReady(bus.app.services);
       const session = await bus.app.services.write(SERVER, (change) => startSession(change, name));
       return clientFor(bus, { cookie: `${sessionCookieName(bus.app.services.settings)}=${session}` });
     },

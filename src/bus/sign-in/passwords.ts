@@ -4,6 +4,7 @@ import { conflict, Name, SERVER, sha256, unauthorized } from "#kernel";
 import { type Change, memberTopic, type Services, type View, validate, withLockout } from "#runtime";
 import type { Db } from "#storage";
 import { hashPassword, passwordMatches } from "./hashing.ts";
+import { signInsReady } from "./readiness.ts";
 import { endSessionsOf, startSession } from "./sessions.ts";
 
 declare module "#storage" {
@@ -20,11 +21,15 @@ export const passwordHashOf = async (db: Db, member: string) =>
   (await db.selectFrom("passwords").select("hash").where("member", "=", member).executeTakeFirst())?.hash;
 
 /** An owner who was removed has no password either, and is not to get one. */
-export const ownerNeedsPassword = async ({ db, settings: { OWNER_NAME } }: Services) =>
-  !(await passwordHashOf(db, OWNER_NAME)) && (await findMember(db, OWNER_NAME))?.revoked_at === null;
+export const ownerNeedsPassword = async ({ db, settings: { OWNER_NAME, OWNER_PASSWORD } }: Services) =>
+  OWNER_PASSWORD === undefined &&
+  !(await passwordHashOf(db, OWNER_NAME)) &&
+  (await findMember(db, OWNER_NAME))?.revoked_at === null;
 
-export const canAnyoneSignIn = async (db: Db) =>
-  (await db.selectFrom("passwords").select("member").limit(1).execute()).length > 0;
+export async function canAnyoneSignIn(services: Services): Promise<boolean> {
+  await signInsReady(services);
+  return (await services.db.selectFrom("passwords").select("member").limit(1).execute()).length > 0;
+}
 
 /** Ends every cookie and link that the old password stood behind. */
 export async function savePassword(change: Change, member: string, hash: string): Promise<void> {
@@ -74,6 +79,7 @@ export async function signIn(services: Services, input: unknown, address: string
   const byAddress = { key: `sign-in from ${address}`, failures: 5 };
   const byName = { key: `sign-in as ${sha256(name)}`, failures: 50 };
 
+  await signInsReady(services);
   const token = await withLockout(services, [byAddress, byName], async () => {
     const hash = await passwordHashOf(db, name);
     if (!(await passwordMatches(password, hash)) || (await findMember(db, name))?.revoked_at !== null) return undefined;
@@ -102,6 +108,7 @@ export async function choosePassword(services: Services, input: unknown) {
   }
 
   // Checked before the slow hash, so that a stranger cannot keep the server busy with it.
+  await signInsReady(services);
   await holder(services.view(SERVER));
   const hash = await hashPassword(password);
   return services.write(SERVER, async (change) => {

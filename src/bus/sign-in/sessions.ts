@@ -2,6 +2,7 @@ import { actorFor } from "#bus/members";
 import { type Credential, DAY, newSecret, SERVER, sha256 } from "#kernel";
 import { type Change, hook, type Services } from "#runtime";
 import { prepared } from "#storage";
+import { signInsReady } from "./readiness.ts";
 
 declare module "#storage" {
   interface Tables {
@@ -32,8 +33,9 @@ const personOf = prepared((db, p: { hash: string; now: number }) =>
     .where("revoked_at", "is", null),
 );
 
-export async function authenticateSession({ db, clock }: Services, token: string): Promise<Credential | undefined> {
-  const [person] = await personOf(db, { hash: sha256(token), now: clock() });
+export async function authenticateSession(services: Services, token: string): Promise<Credential | undefined> {
+  await signInsReady(services);
+  const [person] = await personOf(services.db, { hash: sha256(token), now: services.clock() });
   return person && { actor: actorFor(person, "browser"), delegates: [] };
 }
 

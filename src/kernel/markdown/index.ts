@@ -1,3 +1,2 @@
-export * from "./html-text.ts";
 export * from "./mentions.ts";
 export * from "./tangled.ts";

@@ -1,8 +1,8 @@
 import { hash } from "node:crypto";
 import { html, raw } from "hono/html";
 import { isoTime, preview } from "#kernel";
-import { textOfHtml } from "#markdown";
 import type { Artifact, Share } from "#workspace/artifacts";
+import { textOfHtml } from "../../kernel/markdown/html-text.ts";
 import { SANDBOX } from "./sandbox.ts";
 import { STYLE } from "./style.ts";
 

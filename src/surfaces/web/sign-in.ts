@@ -24,7 +24,7 @@ export function mountSignIn(http: Http, services: Services): void {
       cursor: person && (await headSeq(db)),
       public_url: settings.PUBLIC_URL,
       hidden_features: person && (await hiddenFeaturesOf(db)),
-      needs_setup: !(await canAnyoneSignIn(db)),
+      needs_setup: !(await canAnyoneSignIn(services)),
     });
   });
 
