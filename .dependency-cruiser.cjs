@@ -1,6 +1,6 @@
 /** Each layer may import only from those before it. See docs/architecture.md. */
 const layers = ["kernel", "storage", "runtime", "bus", "workspace", "assistant", "automation", "surfaces"];
-const outermost = ["local", "cli", "app\\.ts"];
+const outermost = ["local", "client", "cli", "app\\.ts"];
 
 module.exports = {
   forbidden: [
@@ -13,7 +13,7 @@ module.exports = {
     {
       name: "local-loads-no-server-code",
       severity: "error",
-      from: { path: "^src/local/" },
+      from: { path: "^src/(local|client)/" },
       to: { path: `^src/(${layers.slice(1).join("|")}|app\\.ts)`, dependencyTypesNot: ["type-only"] },
     },
     {

@@ -4,7 +4,7 @@ const project = (name: string, include: string[]) => ({
   test: {
     name,
     include,
-    exclude: ["test/clients/**"],
+    exclude: ["test/{clients,package}/**"],
     env: { TEST_ENGINE: name },
     // Each test makes its own server and data, so files can share a process and load the source once.
     isolate: false,

@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
+import { licencesOf } from "./package/licences.mjs";
 
 const filesIn = (folder) =>
   readdirSync(folder, { recursive: true, withFileTypes: true })
@@ -66,6 +67,7 @@ const buildServer = () =>
     },
     chunkNames: "chunks/[name]-[hash]",
     splitting: true,
+    metafile: true,
     plugins: [hookApart, withoutZodLocales],
     external: ["@photostructure/sqlite", "pg-native"],
     // CommonJS dependencies call require() for Node's own modules.
@@ -78,5 +80,7 @@ mkdirSync("dist", { recursive: true });
 for (const name of readdirSync("dist")) if (name !== "web") rmSync(join("dist", name), { recursive: true });
 await buildWebApp();
 await buildHook();
+await build({ ...FOR_NODE, entryPoints: { "client/index": "src/client/index.ts" } });
 // Last, because its output is what marks a build as complete.
-await buildServer();
+const { metafile } = await buildServer();
+writeFileSync("dist/LICENSES.md", licencesOf(Object.keys(metafile.inputs)));

@@ -8,7 +8,8 @@ const filesIn = (folder) => readdirSync(folder, { recursive: true }).map((name) 
 // Their output goes to stderr, which leaves stdout to the command that follows.
 const run = (command) => execSync(command, { stdio: ["ignore", 2, 2] });
 
-if (modifiedAt("node_modules/.package-lock.json") < modifiedAt("package-lock.json")) run("npm ci --include=dev");
+if (modifiedAt("node_modules/.package-lock.json") < modifiedAt("package-lock.json"))
+  run("npm ci --include=dev --ignore-scripts");
 
 const sources = ["package-lock.json", ...["src", "web", "scripts"].flatMap(filesIn)];
 const builtAt = modifiedAt("dist/agent-bus.js");

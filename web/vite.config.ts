@@ -33,6 +33,7 @@ export default defineConfig({
   build: {
     outDir: "../dist/web",
     emptyOutDir: true,
+    license: { fileName: "LICENSES.md" },
     // The content security policy allows no data: URL.
     assetsInlineLimit: 0,
     reportCompressedSize: false,

@@ -22,7 +22,7 @@ export { type Operation, operation } from "./operations/define.ts";
 export { type CallRequest, type Dispatcher, IdempotencyKey, type Result } from "./operations/dispatcher.ts";
 export { idempotent } from "./operations/idempotency.ts";
 export { isBlank, isRecord, validate } from "./operations/input.ts";
-export { type JsonSchema, publishedAs, publishedSchema } from "./operations/published.ts";
+export { type JsonSchema, publishedAs, publishedSchema, resultSchema } from "./operations/published.ts";
 export { prunes, pruning, RUNTIME_PRUNING } from "./pruning.ts";
 export { type Runtime, startRuntime } from "./runtime.ts";
 export type { Sealer } from "./sealer.ts";

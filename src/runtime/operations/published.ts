@@ -18,6 +18,17 @@ export function publishedSchema(shape: z.ZodType): JsonSchema {
   return schema;
 }
 
+const Trailer = {
+  unanswered: z.int().describe("Open requests addressed to the caller"),
+  notice: z.string().optional().describe("Present when the result holds text that is marked untrusted"),
+};
+
+/** An operation's result, with the fields that every result has. */
+export function resultSchema({ output }: { output: z.ZodObject }): JsonSchema {
+  const { $schema: _dialect, ...schema } = z.toJSONSchema(output.extend(Trailer), { io: "input" });
+  return schema;
+}
+
 /** For an input that someone else described: clients are shown that description. */
 export function publishedAs<Shape extends z.ZodType>(
   shape: Shape,

@@ -1,6 +1,5 @@
-import { z } from "zod";
 import { HTTP_STATUS, type Settings, splitRoute, VERSION } from "#kernel";
-import { type JsonSchema, type Operation, publishedSchema } from "#runtime";
+import { type JsonSchema, type Operation, publishedSchema, resultSchema } from "#runtime";
 import { sessionCookieName } from "#surfaces/http";
 
 const PATH_PARAMETER = /:(\w+)(\{[^}]*\})?/g;
@@ -14,11 +13,6 @@ const Failure = {
     properties: { error: { type: "string", enum: Object.keys(HTTP_STATUS) }, detail: { type: "string" } },
     required: ["error", "detail"],
   }),
-};
-
-const Trailer = {
-  unanswered: z.int().describe("Open requests addressed to the caller"),
-  notice: z.string().optional().describe("Present when the result holds text that is marked untrusted"),
 };
 
 function describeOperation(operation: Operation, { PUBLIC_URL }: Settings) {
@@ -45,7 +39,6 @@ function describeOperation(operation: Operation, { PUBLIC_URL }: Settings) {
   const file = { type: "string", format: "binary" };
   const form = { ...body, properties: { file, ...body.properties }, required: ["file", ...body.required] };
   const content = { ...json(body), ...(operation.upload && { "multipart/form-data": { schema: form } }) };
-  const { $schema: _dialect, ...result } = z.toJSONSchema(operation.output.extend(Trailer), { io: "input" });
 
   return {
     operationId: operation.name,
@@ -57,7 +50,7 @@ function describeOperation(operation: Operation, { PUBLIC_URL }: Settings) {
     parameters: [...inPath.map(parameter("path")), ...(method === "GET" ? elsewhere.map(parameter("query")) : [])],
     ...(method !== "GET" && { requestBody: { content } }),
     responses: {
-      [operation.creates ? 201 : 200]: { description: "Done.", content: json(result) },
+      [operation.creates ? 201 : 200]: { description: "Done.", content: json(resultSchema(operation)) },
       default: { $ref: "#/components/responses/Failure" },
     },
   };
