@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
@@ -62,6 +62,7 @@ const buildServer = () =>
       vercel: "src/vercel.ts",
       "render-worker": "src/surfaces/shares/render-worker.ts",
       "page-worker": "src/assistant/http-tools/page-worker.ts",
+      "function-worker": "src/assistant/forge/sandbox/worker.ts",
       "pdf-worker": "src/workspace/documents/pdf-worker.ts",
       "table-worker": "src/workspace/table-files/reader/worker.ts",
     },
@@ -81,6 +82,7 @@ for (const name of readdirSync("dist")) if (name !== "web") rmSync(join("dist", 
 await buildWebApp();
 await buildHook();
 await build({ ...FOR_NODE, entryPoints: { "client/index": "src/client/index.ts" } });
+copyFileSync(new URL(import.meta.resolve("@jitl/quickjs-wasmfile-release-sync/wasm")), "dist/quickjs.wasm");
 // Last, because its output is what marks a build as complete.
 const { metafile } = await buildServer();
 writeFileSync("dist/LICENSES.md", licencesOf(Object.keys(metafile.inputs)));

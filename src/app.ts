@@ -2,6 +2,7 @@ import type { z } from "zod";
 import { hostedAgents } from "#assistant/agents";
 import { answering, hostedWaker } from "#assistant/answering";
 import { chats } from "#assistant/chats";
+import { forge, functionDrafting } from "#assistant/forge";
 import { guardrails } from "#assistant/guardrails";
 import { httpTools } from "#assistant/http-tools";
 import { mcpServers } from "#assistant/mcp-servers";
@@ -75,7 +76,7 @@ const ITEM_FEATURES = [
 ] as const;
 export const KINDS = [collection, ...ITEM_FEATURES.flatMap((feature): readonly Kind[] => feature.kinds), widget];
 
-const PROCEDURES: Procedure[] = [];
+const PROCEDURES: Procedure[] = [functionDrafting];
 
 /** The order is that of the gates, the reactions and the tool list. */
 const createFeatures = (finder = search(...KINDS.map(searchSourceOf), passageSource)) =>
@@ -120,6 +121,7 @@ const createFeatures = (finder = search(...KINDS.map(searchSourceOf), passageSou
     toolPolicies,
     vault,
     httpTools,
+    forge,
     webSearch,
     mcpServers(),
     guardrails,

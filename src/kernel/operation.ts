@@ -42,7 +42,7 @@ export interface OperationSpec {
   /** Its tool policy until an administrator sets one. Defaults to `on`. */
   defaultPolicy?: "on" | "ask" | "off";
   /** Where a tool that is not built in comes from. */
-  origin?: "http" | "mcp" | "web";
+  origin?: "http" | "mcp" | "web" | "function";
 }
 
 export function refusal(operation: OperationSpec, actor: Actor): BusError | undefined {

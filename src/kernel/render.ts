@@ -13,7 +13,7 @@ const holdsObjects = (value: unknown): value is unknown[] => Array.isArray(value
 const isToken = (value: unknown) => typeof value !== "string" || TOKEN.test(value);
 
 /** Free-form JSON that a member supplied. Its keys, `untrusted` among them, mean nothing. */
-const MEMBERS_JSON = new Set(["metadata", "payload", "rows", "state"]);
+const MEMBERS_JSON = new Set(["metadata", "payload", "rows", "state", "value"]);
 
 /** A result as text: one line of plain fields for each object, with others' words below it in a fence. */
 export function renderResult(result: Record<string, unknown>): string {

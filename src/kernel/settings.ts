@@ -64,6 +64,8 @@ export const SettingsSchema = z.object({
   OWNER_NOTIFY_URL: WebUrl.optional().describe("Gets a signed POST when something needs the owner."),
   OWNER_NOTIFY_SECRET: z.string().optional().describe("Signs that POST."),
   OUTBOUND_ALLOW_HOSTS: list(Host).prefault("").describe("Hosts on private addresses that the server may call."),
+  FUNCTION_SECONDS: number(0.1, 30, "number").default(5).describe("How long one call of a function may compute."),
+  FUNCTION_MEMORY_MB: number(16, 1024).default(64).describe("The memory that one call of a function may use."),
   MAX_UPLOAD_MB: number(0.001, 5000, "number").default(100).describe("The largest file that can be uploaded."),
   S3_BUCKET_URL: WebUrl.optional().describe("An S3-compatible bucket for files. Unset: `files/` in the data folder."),
   S3_REGION: z.string().trim().default("us-east-1").describe("That bucket's region."),

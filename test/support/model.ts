@@ -97,6 +97,13 @@ export const violates =
 /** A turn that calls one tool. */
 export const calls = (name, input) => ({ calls: [[name, input]] });
 
+/** A turn that answers Forge with this source. */
+export function draftOf(source, more = {}) {
+  const input_schema = { properties: { n: { type: "number" } }, required: ["n"] };
+  const about = { name: "double", description: "Doubles a number", input_schema, sample_input: { n: 21 }, ...more };
+  return ["Here it is.", "```json", JSON.stringify(about), "```", "```js", source, "```"].join("\n");
+}
+
 /** A bus whose agents have every toolset, with `ai` on a scripted `model`. */
 export async function startAssistant({ settings, ...options } = {}) {
   const model = await scriptedModel();

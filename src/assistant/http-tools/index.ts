@@ -4,6 +4,10 @@ import { createHttpTool, deleteHttpTool, listHttpTools, updateHttpTool } from ".
 import { httpRequest } from "./request.ts";
 import { allHttpTools } from "./store.ts";
 
+export { inputFrom } from "./calling.ts";
+export { Method, RequestHeaders } from "./exchange.ts";
+export { InputSchema, NewToolName } from "./operations.ts";
+
 export const httpTools = defineFeature({
   operations: [httpRequest, createHttpTool, updateHttpTool, deleteHttpTool, listHttpTools],
   addedTools: async (services) => (await allHttpTools(services)).map(operationFor),

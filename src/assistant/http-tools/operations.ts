@@ -14,6 +14,15 @@ const common = { who: "admin", toolset: "assistant" } as const;
 const writing = { ...common, effect: "write", onRequest: true, sensitive: true } as const;
 
 const Json = z.record(z.string(), z.unknown());
+export const NewToolName = NewName.refine(
+  (name) => !name.includes("__"),
+  "must not hold __, which marks an MCP server's tools",
+);
+export const InputSchema = Json.refine(
+  (schema) => JSON.stringify(schema).length <= MAX_SCHEMA_CHARS,
+  `must be at most ${MAX_SCHEMA_CHARS} characters`,
+).describe("The JSON Schema of its arguments");
+
 const Fields = z.object({
   description: Text.max(2000).describe("What it does and when to call it, for a model"),
   url: z.string().trim().min(1).max(2000).describe("{name} stands for that argument, and {{vault:name}} for a secret"),
@@ -21,12 +30,7 @@ const Fields = z.object({
     "POST (the default), PUT and PATCH send the arguments as JSON; GET and DELETE as the query",
   ),
   headers: RequestHeaders.optional().describe("May hold {{vault:name}}"),
-  input_schema: Json.refine(
-    (schema) => JSON.stringify(schema).length <= MAX_SCHEMA_CHARS,
-    `must be at most ${MAX_SCHEMA_CHARS} characters`,
-  )
-    .optional()
-    .describe("The JSON Schema of its arguments"),
+  input_schema: InputSchema.optional(),
 });
 
 const Saved = z.object({ name: z.string(), updated_by: z.string(), updated_at: z.string() });
@@ -77,7 +81,7 @@ export const createHttpTool = operation({
   http: "POST /http-tools",
   creates: true,
   input: z.object({
-    name: NewName.refine((name) => !name.includes("__"), "must not hold __, which marks an MCP server's tools"),
+    name: NewToolName,
     ...Fields.shape,
   }),
   output: Saved,

@@ -51,7 +51,7 @@ export function describeTools(
   const rank = ({ name, essential, toolset, origin }: Operation) =>
     wanted.includes(name)
       ? 0
-      : essential || name === "search" || origin === "http" || origin === "web"
+      : essential || name === "search" || (origin && origin !== "mcp")
         ? 1
         : toolset === "workspace"
           ? 2

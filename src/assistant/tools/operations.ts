@@ -25,7 +25,7 @@ export const listTools = operation({
       z.object({
         name: z.string(),
         summary: z.string(),
-        kind: z.enum(["builtin", "http", "mcp", "web"]),
+        kind: z.enum(["builtin", "http", "mcp", "web", "function"]),
         toolset: z.string(),
         effect: z.string(),
         policy: Policy,

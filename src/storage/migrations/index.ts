@@ -7,6 +7,7 @@ import { coordination } from "./coordination.ts";
 import { correspondence } from "./correspondence.ts";
 import { email } from "./email.ts";
 import { files } from "./files.ts";
+import { forge } from "./forge.ts";
 import { grants } from "./grants.ts";
 import { home } from "./home.ts";
 import { itemCreation } from "./item-creation.ts";
@@ -46,4 +47,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   "020-chats": chats,
   "021-outside-tools": outsideTools,
   "023-email": email,
+  "028-forge": forge,
 };
