@@ -9,7 +9,7 @@ import { sessionCookieName } from "#surfaces/http";
 import { startServer } from "../../src/cli/server.ts";
 import { runCli } from "./cli.ts";
 import { clientFor } from "./client.ts";
-import { migratedDatabase } from "./migrated-database.ts";
+import { migratedDatabase, migratedFolder } from "./migrated-database.ts";
 import { scratchFolder, until } from "./resources.ts";
 
 /**
@@ -24,7 +24,7 @@ export async function startBus({
   network,
 } = {}) {
   const env = {
-    AGENT_BUS_DATA_DIR: scratchFolder(),
+    AGENT_BUS_DATA_DIR: engine === "postgres" ? scratchFolder() : await migratedFolder(),
     PORT: "0",
     RATE_LIMIT_MAX: "0",
     ...(engine === "postgres" && { DATABASE_URL: await migratedDatabase() }),
