@@ -62,9 +62,9 @@ class Replay implements Work {
       }),
     );
 
-  ask: Work["ask"] = async (name, question) => {
+  ask: Work["ask"] = async (name, question, describe = ({ text }) => text) => {
     const outcome = await this.#once(name, async (ms) =>
-      this.#callModel(name, typeof question === "function" ? await question() : question, ms),
+      this.#callModel(name, typeof question === "function" ? await question() : question, ms, describe),
     );
     if ("failure" in outcome) throw new ModelFailure(outcome.failure, outcome.message);
     return outcome;
@@ -98,7 +98,7 @@ class Replay implements Work {
     return take(() => performance.now() - startedAt);
   }
 
-  async #callModel(name: string, question: Question, ms: () => number) {
+  async #callModel(name: string, question: Question, ms: () => number, describe: (answer: Answer) => string) {
     const { trigger, member, agent } = this.run;
     await this.actor();
     let spent: Partial<Spending> = {};
@@ -114,7 +114,7 @@ class Replay implements Work {
 
     if (!(outcome instanceof ModelFailure)) {
       const result: Answer = { text: outcome.text, cost_usd: outcome.cost_usd };
-      await this.#attempt.add([{ ...step, state: "ok", result, output: result.text }]);
+      await this.#attempt.add([{ ...step, state: "ok", result, output: describe(result) }]);
       return result;
     }
     // The same prompt would be just as much too long the next time.

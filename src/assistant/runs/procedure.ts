@@ -33,7 +33,7 @@ export interface Work {
   /** Happens exactly once, as the member. */
   commit<T>(name: string, work: (change: Change) => Promise<T>, describe?: Describe<T>): Promise<T>;
   /** One model call, with the usual retries. Throws a `ModelFailure` once they are spent. */
-  ask(name: string, request: Question | (() => Promise<Question>)): Promise<Answer>;
+  ask(name: string, request: Question | (() => Promise<Question>), describe?: Describe<Answer>): Promise<Answer>;
   /** Runs a hosted agent for the same member, and gives that run once it has ended, however it ended. */
   delegate(name: string, spec: Omit<RunSpec, "trigger" | "actsFor" | "subject" | "key" | "cause">): Promise<Delegated>;
 }
