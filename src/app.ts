@@ -13,6 +13,10 @@ import { toolPolicies } from "#assistant/tools";
 import { usage } from "#assistant/usage";
 import { vault } from "#assistant/vault";
 import { webSearch } from "#assistant/web-search";
+import { automations } from "#automation/automations";
+import { listeners, listenerTrigger } from "#automation/listeners";
+import { schedules, scheduleTrigger } from "#automation/schedules";
+import { webhooks, webhookTrigger } from "#automation/webhooks";
 import { activity } from "#bus/activity";
 import { board } from "#bus/board";
 import { briefing } from "#bus/briefing";
@@ -77,6 +81,7 @@ const ITEM_FEATURES = [
 export const KINDS = [collection, ...ITEM_FEATURES.flatMap((feature): readonly Kind[] => feature.kinds), widget];
 
 const PROCEDURES: Procedure[] = [functionDrafting];
+const TRIGGERS = [listenerTrigger(KINDS), scheduleTrigger, webhookTrigger];
 
 /** The order is that of the gates, the reactions and the tool list. */
 const createFeatures = (finder = search(...KINDS.map(searchSourceOf), passageSource)) =>
@@ -129,6 +134,10 @@ const createFeatures = (finder = search(...KINDS.map(searchSourceOf), passageSou
     answering,
     chats,
     usage,
+    listeners(KINDS),
+    schedules,
+    webhooks,
+    automations(TRIGGERS),
   ] as const;
 
 export const allOperations = () => createFeatures().flatMap((feature: Feature) => feature.operations ?? []);

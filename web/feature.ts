@@ -2,9 +2,11 @@ import type { ResolveParams } from "@tanstack/react-router";
 import type { LucideIcon } from "lucide-react";
 import type { ComponentType, ReactNode } from "react";
 import type { Output } from "./api/client.ts";
+import type { Values } from "./ui/form.tsx";
 
 export type Review = Output<"GET /needs-you">["reviews"][number];
 export type Agent = Output<"GET /members">["members"][number];
+export type Automation = Output<"GET /automations/:id">;
 export type BusEvent = Output<"GET /activity">["events"][number];
 
 /** An entry of the sidebar, the tab bar and the command palette. */
@@ -47,6 +49,27 @@ export interface ReviewKind {
   Body?: ComponentType<{ review: Review }>;
 }
 
+/** What sets an automation off. */
+export interface TriggerKind {
+  /** As the server names it. */
+  type: string;
+  label: string;
+  /** One sentence, for whoever chooses among the kinds. */
+  about: string;
+  icon: LucideIcon;
+  /** Its part of the editor's form. `config` is empty for a new automation. */
+  Fields: ComponentType<{ config: Record<string, unknown> }>;
+  /** The `trigger_config` that those fields stand for. What it throws is shown in the form. */
+  read(values: Values): Record<string, unknown>;
+  /** Default: all of them. */
+  actions?: readonly Automation["action_type"][];
+  /** It brings text from beyond the workspace. */
+  isOutside?: boolean;
+  isForAdmins?: boolean;
+  /** Above the log on an automation's page, for its owner. */
+  Details?: ComponentType<{ automation: Automation }>;
+}
+
 /** The rest of a sentence that starts with who did it. */
 export type Telling = (event: BusEvent) => { says: string; to?: string };
 
@@ -71,6 +94,7 @@ export interface Feature {
   activity?: Record<string, Telling | null>;
   /** Under the last message of a thread or a room. */
   afterMessages?: ComponentType<{ threadId: string }>[];
+  triggers?: TriggerKind[];
   agentPanels?: ComponentType<{ agent: Agent }>[];
   /** A person's own settings. */
   settingsPanels?: ComponentType[];

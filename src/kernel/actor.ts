@@ -33,6 +33,9 @@ export interface Credential {
   hostedAgent?: string;
 }
 
+/** A chain of automations and runs ends here. */
+export const MAX_CAUSAL_DEPTH = 10;
+
 export const DIRECT_CAUSE = { depth: 0, untrusted: false } as const;
 
 /** Acts for jobs and start-up. No member can have this name. */

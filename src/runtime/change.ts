@@ -30,7 +30,7 @@ export async function runChange<T>(
         events.push({ seq, type, subject, audience, data, actor: actor.name, depth, untrusted, createdAt: now });
         return seq;
       },
-      schedule({ kind }, payload, { at = now, key, lane = kind } = {}) {
+      schedule({ kind }, payload, { at = now, key, lane = kind, afterSeq } = {}) {
         jobs.push({
           id: newId("job"),
           kind,
@@ -38,6 +38,7 @@ export async function runChange<T>(
           lane,
           payload: JSON.stringify(payload),
           run_at: Math.ceil(at),
+          after_seq: afterSeq ?? null,
           depth,
           untrusted: untrusted ? 1 : 0,
           created_at: now,

@@ -16,12 +16,13 @@ export type { GuardedFetch, GuardedRequest, GuardedResponse, Network } from "./g
 export { hook, on } from "./hooks.ts";
 export { deadlineSweep } from "./jobs/deadline-sweep.ts";
 export { type Job, type JobRun, job, RetryLater } from "./jobs/job.ts";
+export { hasItsEvent } from "./jobs/store.ts";
 export { withLockout } from "./lockouts.ts";
 export { createLog, type Log } from "./log.ts";
 export { type Operation, operation } from "./operations/define.ts";
 export { type CallRequest, type Dispatcher, IdempotencyKey, type Result } from "./operations/dispatcher.ts";
 export { idempotent } from "./operations/idempotency.ts";
-export { isBlank, isRecord, validate } from "./operations/input.ts";
+export { isBlank, isRecord, type Problem, problemsOf, validate, withAliases } from "./operations/input.ts";
 export { type JsonSchema, publishedAs, publishedSchema, resultSchema } from "./operations/published.ts";
 export { prunes, pruning, RUNTIME_PRUNING } from "./pruning.ts";
 export { type Runtime, startRuntime } from "./runtime.ts";

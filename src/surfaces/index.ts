@@ -12,6 +12,7 @@ import { mountShares } from "#surfaces/shares";
 import { mountForms } from "#surfaces/tables";
 import { mountUpkeep } from "#surfaces/upkeep";
 import { mountWeb } from "#surfaces/web";
+import { mountWebhooks } from "#surfaces/webhooks";
 
 /** Everything that the server answers over HTTP. Surfaces translate; the rules are in the operations. */
 export function createHttp(runtime: Runtime): Http {
@@ -37,6 +38,7 @@ export function createHttp(runtime: Runtime): Http {
   mountFileLinks(http, runtime);
   mountShares(http, services);
   mountForms(http, services);
+  mountWebhooks(http, runtime);
   mountWeb(http, runtime);
 
   http.notFound((c) => errorResponse(c, unrouted(http, c)));

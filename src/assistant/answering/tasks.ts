@@ -72,7 +72,7 @@ export async function takeTask(change: Change, wake: Wake, id: string): Promise<
     return startRun(change, { ...common, trigger: "mention", message: source, audienceThread: undefined });
   }
   const written = [task.title, task.text].filter(Boolean).join("\n\n");
-  const isInstruction = behalf.actsFor === task.creator && !change.actor.cause.untrusted;
+  const isInstruction = behalf.actsFor === task.creator && !task.has_others_text && !change.actor.cause.untrusted;
   const prompt = `${asker} gave you the task ${codeOf(task)}. Do it now. Your answer becomes its result.\n\n${isInstruction ? written : fence(written)}`;
   const room = task.room === null ? undefined : await findRoom(db, task.room);
   // Whoever sees a task or its to-do sees the result, and that can change after the run.

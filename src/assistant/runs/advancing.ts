@@ -1,6 +1,6 @@
 import { ModelFailure } from "#assistant/completions";
 import { BudgetSpent } from "#assistant/usage";
-import { BusError, SECOND } from "#kernel";
+import { BusError, MAX_CAUSAL_DEPTH, SECOND } from "#kernel";
 import { type Change, job, type Subscription } from "#runtime";
 import { Attempt, Superseded } from "./attempt.ts";
 import { callTool } from "./calling.ts";
@@ -15,7 +15,6 @@ import { think } from "./thinking.ts";
 
 /** How far other servers' view of a streaming answer may lag. This server's readers get it from memory. */
 const CHECKPOINT_MS = 2 * SECOND;
-const MAX_DEPTH = 10;
 
 /** Takes a run as far as it can go now: to its end, a review, or the pause before a retry. */
 export const advanceRun = (attempts: Map<string, Attempt>, procedures: readonly Procedure[]) =>
@@ -60,10 +59,10 @@ async function claim({ db }: Change, id: string) {
 }
 
 async function takeSteps(attempt: Attempt, procedures: readonly Procedure[]) {
-  if (attempt.run.depth > MAX_DEPTH) {
+  if (attempt.run.depth > MAX_CAUSAL_DEPTH) {
     throw new RunFailure(
       "depth",
-      `This is the end of a chain of ${MAX_DEPTH} automations and runs, which looks like a loop, so it was not started.`,
+      `This is the end of a chain of ${MAX_CAUSAL_DEPTH} automations and runs, which looks like a loop, so it was not started.`,
     );
   }
   const { procedure } = optionsOf(attempt.run);

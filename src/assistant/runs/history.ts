@@ -49,7 +49,7 @@ export async function historyOf(context: RunContext, chars: number): Promise<Mod
       continue;
     }
     const written = subject && message === conversation[0] ? `Subject: ${subject}\n\n${message.text}` : message.text;
-    const isInstruction = sender === actor.name && !actor.cause.untrusted;
+    const isInstruction = sender === actor.name && message.via !== "server" && !actor.cause.untrusted;
     const text = !isInstruction
       ? `${sender} wrote:\n${fence(written)}`
       : actor.company

@@ -13,7 +13,7 @@ export { RunFailure } from "./context.ts";
 export { endRun, runEnded, startRun } from "./lifecycle.ts";
 export { type Delegated, type Procedure, startProcedure, type Work } from "./procedure.ts";
 export { presentRun, Run } from "./schema.ts";
-export type { RunSpec } from "./spec.ts";
+export type { RunOptions, RunSpec } from "./spec.ts";
 export { causeOf, findRun, liveRuns, optionsOf, type RunRow, runThatSent, updateRun } from "./store.ts";
 export { collectionChars } from "./thinking.ts";
 

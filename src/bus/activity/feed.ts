@@ -11,7 +11,7 @@ export type ItemTitles = (view: View, ids: string[]) => Promise<Map<string, { ti
 const MAX_SCANS = 10;
 
 /** These keep a reader's own pages in step, and are news to nobody. */
-const BOOKKEEPING = new Set([
+export const BOOKKEEPING = new Set([
   "room.read",
   "chat.read",
   "room.listing_changed",
@@ -23,7 +23,12 @@ const BOOKKEEPING = new Set([
   "artifact_state.saved",
   "inbound_message.created",
   "inbound_marks.changed",
+  "firing.started",
+  "firing.waiting",
 ]);
+
+/** These are for listeners. Each comes with another event, which tells of the same change. */
+const ECHOES = new Set(["todo.completed"]);
 
 export const Area = z.enum(["bus", "items", "tools"]);
 
@@ -35,7 +40,7 @@ export function areaOf({ type, data }: Pick<BusEvent, "type" | "data">): z.outpu
 /** The topics in whose activity an event stands. */
 export function readersOf(event: BusEvent): readonly string[] {
   const { type, audience, actor, data } = event;
-  if (BOOKKEEPING.has(type)) return [];
+  if (BOOKKEEPING.has(type) || ECHOES.has(type)) return [];
   if (areaOf(event) !== "items") return audience;
   // A member hears of every shared item, to keep pages current. Their activity is what they did, and what is theirs.
   const concerned = [ADMINS, ...[actor, data?.owner].filter((name) => typeof name === "string").map(memberTopic)];

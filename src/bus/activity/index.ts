@@ -3,7 +3,8 @@ import { listChanges } from "./changes.ts";
 import { type ItemTitles, listActivity } from "./feed.ts";
 
 export { changesSince, listChanges } from "./changes.ts";
-export { Area, areaOf, type ItemTitles, latestActivity, readersOf, TitledEvent } from "./feed.ts";
+export { Area, areaOf, BOOKKEEPING, type ItemTitles, latestActivity, readersOf, TitledEvent } from "./feed.ts";
+export { Event, EventPage, pageOf, SCANNED_PER_PAGE } from "./paging.ts";
 export { topicsOf } from "./topics.ts";
 
 export const activity = (titlesOf: ItemTitles) => defineFeature({ operations: [listChanges, listActivity(titlesOf)] });

@@ -57,7 +57,8 @@ export const presentMessage = ({ actor }: View, row: MessageRow): z.input<typeof
   created_at: isoTime(row.created_at),
   delivery: row.delivery,
   seen_at: isoTime(row.seen_at),
-  untrusted: row.sender !== actor.name || row.error !== null,
+  // What the server wrote in a member's name may quote anyone.
+  untrusted: row.sender !== actor.name || row.error !== null || row.via === "server",
   ...(row.metadata !== null && { metadata: JSON.parse(row.metadata) }),
   ...(row.about !== null && { about: row.about }),
   ...(row.external_ref !== null && { external_ref: row.external_ref }),

@@ -51,7 +51,10 @@ async function taskEvent(db: Db, task: TaskRow) {
 
 type NewTask = Pick<TaskRow, "title" | "assignee" | "room"> &
   Partial<
-    Pick<TaskRow, "text" | "status" | "creator" | "thread_id" | "message_id" | "plan_id" | "todo_id" | "number">
+    Pick<
+      TaskRow,
+      "text" | "status" | "creator" | "thread_id" | "message_id" | "plan_id" | "todo_id" | "number" | "has_others_text"
+    >
   > & {
     blockerIds?: readonly string[];
   };

@@ -43,6 +43,7 @@ export async function assignMentions(
       await createTask(change, {
         title,
         text: message.text === title ? null : message.text,
+        has_others_text: message.via === "server" ? 1 : 0,
         assignee,
         room: message.room,
         message_id: message.id,

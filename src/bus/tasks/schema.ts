@@ -52,6 +52,7 @@ export async function presentTasks({ db, actor }: View, rows: readonly TaskRow[]
     updated_at: isoTime(row.updated_at),
     // Someone else may have edited a plan's step or a to-do, whoever made it.
     untrusted:
+      row.has_others_text === 1 ||
       row.creator !== actor.name ||
       (row.plan_id ?? row.todo_id) !== null ||
       (row.result_by ?? actor.name) !== actor.name,

@@ -3,7 +3,7 @@ import { roomsOf } from "#bus/conversations";
 import { notFound, preview } from "#kernel";
 import type { TaskNews } from "#kernel/envelope";
 import type { View } from "#runtime";
-import { type Db, prepared } from "#storage";
+import { type Db, type Flag, prepared } from "#storage";
 
 export interface TaskRow {
   id: string;
@@ -23,6 +23,8 @@ export interface TaskRow {
   plan_id: string | null;
   /** The to-do that it was made for, and is kept in step with. */
   todo_id: string | null;
+  /** An automation wrote it in its creator's name, and may have quoted anyone. */
+  has_others_text: Flag | null;
   result: string | null;
   /** Who last wrote `result` or `link`. */
   result_by: string | null;

@@ -30,6 +30,8 @@ export interface Scheduling {
   key?: string;
   /** A server runs one job of a lane at a time, so a slow lane delays no other. Defaults to the job's kind. */
   lane?: string;
+  /** It also waits until the event log has gone past this number, whichever process writes to it. */
+  afterSeq?: number;
 }
 
 /** Thrown by a job that knows better than its backoff when to try again. */

@@ -9,6 +9,7 @@ export interface JobRow {
   payload: string;
   /** When it is next due. While it runs this is the end of its lease; once it has failed for good, null. */
   run_at: number | null;
+  after_seq: number | null;
   attempts: number;
   last_error: string | null;
   depth: number;
@@ -25,10 +26,10 @@ declare module "#storage" {
 export type NewJob = Omit<JobRow, "attempts" | "last_error" | "run_at"> & { run_at: number };
 
 export const enqueue = prepared((db, p: NewJob) => {
-  const { id, kind, key, lane, payload, run_at, depth, untrusted, created_at } = p;
+  const { id, kind, key, lane, payload, run_at, after_seq, depth, untrusted, created_at } = p;
   return db
     .insertInto("jobs")
-    .values({ id, kind, key, lane, payload, run_at, depth, untrusted, created_at, attempts: 0 })
+    .values({ id, kind, key, lane, payload, run_at, after_seq, depth, untrusted, created_at, attempts: 0 })
     .onConflict((conflict) =>
       conflict.column("key").doUpdateSet({ run_at }).where(sql<boolean>`excluded.run_at < jobs.run_at`),
     );
@@ -40,11 +41,15 @@ export interface Capacity {
   busyLanes: string[];
 }
 
+/** True unless the job waits for an event that has not come. */
+export const hasItsEvent = sql<boolean>`(after_seq is null or after_seq < (select value from sequence))`;
+
 function takeable(db: Db, { kinds, busyLanes }: Capacity) {
   return db
     .selectFrom("jobs")
     .where("run_at", "is not", null)
     .where("kind", "in", kinds)
+    .where(hasItsEvent)
     .$if(busyLanes.length > 0, (query) => query.where("lane", "not in", busyLanes))
     .orderBy("run_at")
     .limit(1);

@@ -13,7 +13,10 @@ export const isRecord = (value: unknown): value is Arguments =>
 export const isBlank = (value: unknown) => value === undefined || value === null || value === "";
 
 /** Accepts what models and query strings really send, then validates it strictly. */
-export function parseInput(operation: OperationSpec, given: Arguments): Arguments {
+export const parseInput = (operation: OperationSpec, given: Arguments): Arguments =>
+  validate(operation.input, withAliases(operation, given));
+
+export function withAliases(operation: OperationSpec, given: Arguments): Arguments {
   const named = { ...given };
   if (operation.origin) {
     // Its arguments go on to an outside service, which must get them as they were given, without ours.
@@ -23,12 +26,24 @@ export function parseInput(operation: OperationSpec, given: Arguments): Argument
       if (isBlank(named[name]) && !isBlank(named[alias])) named[name] = named[alias];
     }
   }
-  return validate(operation.input, named);
+  return named;
 }
+
+const parse = <Shape extends z.ZodType>(shape: Shape, value: unknown) =>
+  shape.safeParse(conform(value, publishedSchema(shape), 0), { error: explain });
+
+export interface Problem {
+  field: string;
+  message: string;
+}
+
+/** All that `validate` would object to, for a caller that reports it field by field. */
+export const problemsOf = (shape: z.ZodType, value: unknown): Problem[] =>
+  parse(shape, value).error?.issues.map(({ path, message }) => ({ field: path.join("."), message })) ?? [];
 
 /** Also for a part of the input whose shape depends on another part. `path` names it in errors. */
 export function validate<Shape extends z.ZodType>(shape: Shape, value: unknown, path: string[] = []): z.output<Shape> {
-  const parsed = shape.safeParse(conform(value, publishedSchema(shape), 0), { error: explain });
+  const parsed = parse(shape, value);
   if (parsed.success) return parsed.data;
 
   const { issues } = parsed.error;

@@ -1,5 +1,6 @@
 import { artifacts } from "./artifacts.ts";
 import { assistant } from "./assistant.ts";
+import { automations } from "./automations.ts";
 import { bus } from "./bus.ts";
 import { canvases } from "./canvases.ts";
 import { chats } from "./chats.ts";
@@ -46,6 +47,7 @@ export const MIGRATIONS: Record<string, Migration> = {
   "019-item-creation": itemCreation,
   "020-chats": chats,
   "021-outside-tools": outsideTools,
+  "022-automations": automations,
   "023-email": email,
   "028-forge": forge,
 };

@@ -1,7 +1,7 @@
 import { sql } from "kysely";
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
 import { SECOND } from "#kernel";
-import type { Runtime } from "#runtime";
+import { hasItsEvent, type Runtime } from "#runtime";
 import { type Db, headSeq } from "#storage";
 
 /** Up to a minute, because a wait is a call too. */
@@ -64,6 +64,7 @@ export function createMetrics({ services, dispatcher, isStorageUp }: Runtime) {
 function countJobs(db: Db, now: number) {
   return db
     .selectFrom("jobs")
+    .where(hasItsEvent)
     .select(({ fn }) => [
       "kind",
       fn.min("run_at").as("earliest"),

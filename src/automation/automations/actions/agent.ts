@@ -1,0 +1,103 @@
+import { z } from "zod";
+import { ASSISTANT, requireHostedAgent } from "#assistant/agents";
+import { type RunRow, runEnded, startRun } from "#assistant/runs";
+import { BusError, canonicalName, forbidden, Name, Text } from "#kernel";
+import { type Change, on, type View } from "#runtime";
+import { collection, ItemRef, requireItem } from "#workspace/items";
+import { ownerActor } from "../access.ts";
+import { type Ending, endFiring } from "../firing.ts";
+import { type AutomationRow, causeOf, extrasOf, type FiringRow, findAutomation } from "../store.ts";
+import { fillPrompt, quoted } from "../templates.ts";
+import { defineAction, type Performance } from "./action.ts";
+import { Recipient, requireRecipient, tell } from "./members.ts";
+
+const AgentCall = z.strictObject({
+  agent: Name.optional(),
+  prompt: Text.max(20_000).optional(),
+  collections: z.array(ItemRef).max(20).optional(),
+  /** Narrows the agent's tools. */
+  tools: z.array(z.string().max(200)).max(200).optional(),
+  /** Without it, what began outside the workspace gets no tools. */
+  allow_tools: z.boolean().optional(),
+  /** Who is sent the answer. */
+  report_to: Recipient.optional(),
+});
+
+async function collectionIds(view: View, refs: readonly string[] = []) {
+  const ids = [];
+  for (const ref of refs) ids.push((await requireItem(view, collection, ref)).id);
+  return ids;
+}
+
+function checkToolset({ actor }: View) {
+  if (!actor.toolsets.includes("assistant"))
+    throw forbidden(`run_agent needs the assistant toolset, which ${actor.name} lacks. Ask an administrator for it.`);
+}
+
+/** A prompt that takes nothing from the payload is followed by all of it. */
+function promptFor({ automation, firing, payload }: Performance, template = "") {
+  const filled = fillPrompt(template, payload);
+  const whole = `The automation "${automation.name}" was set off by this:\n${quoted(JSON.stringify(payload))}`;
+  return [filled, extrasOf(firing).prompt ?? (filled === template && whole)].filter(Boolean).join("\n\n");
+}
+
+export const runAgent = defineAction({
+  config: AgentCall,
+  async check(session, { agent = ASSISTANT, collections, report_to }) {
+    checkToolset(session);
+    await requireHostedAgent(session.db, agent);
+    await collectionIds(session, collections);
+    if (report_to) await requireRecipient(session, report_to);
+  },
+  describe: ({ agent = ASSISTANT }) => `ask ${agent}`,
+  async perform(performance, { agent, prompt, collections, tools, allow_tools, report_to }) {
+    const { automation, firing, actor, settle } = performance;
+    const { run: extra } = extrasOf(firing);
+    const reachesOthers =
+      report_to !== undefined && (report_to.startsWith("#") || canonicalName(report_to) !== actor.name);
+    await settle(async (change) => {
+      checkToolset(change);
+      const run = await startRun(change, {
+        agent,
+        trigger: automation.trigger_type,
+        subject: automation.id,
+        actsFor: automation.owner,
+        prompt: promptFor(performance, prompt),
+        tools: firing.untrusted && !allow_tools ? [] : (tools ?? "all"),
+        collections: [...(await collectionIds(change, collections)), ...(extra?.collections ?? [])],
+        isShared: reachesOthers || extra?.isShared,
+        // The firing and its run are one link of a chain.
+        cause: { ...actor.cause, depth: firing.depth - 1 },
+      });
+      // Kept as it is now, because it decided what the run may read.
+      const extras = JSON.stringify({ ...extrasOf(firing), reportTo: report_to });
+      return { status: "running", run_id: run.id, extras };
+    });
+  },
+});
+
+export const followRun = on(runEnded, async (change, run) => {
+  const firing = await change.db.selectFrom("firings").selectAll().where("run_id", "=", run.id).executeTakeFirst();
+  const automation = firing && (await findAutomation(change.db, firing.automation_id));
+  if (automation) await endFiring(change, automation, firing.id, await endingOf(change, automation, firing, run));
+});
+
+async function endingOf(change: Change, automation: AutomationRow, firing: FiringRow, run: RunRow): Promise<Ending> {
+  if (run.status !== "done") {
+    const status = run.reason === "blocked" ? "blocked" : run.status === "stopped" ? "skipped" : "error";
+    return { status, outcome: run.error ?? "" };
+  }
+  const to = extrasOf(firing).reportTo;
+  const actor = to && (await ownerActor(change.db, automation.owner, causeOf(firing)));
+  if (!actor) return { status: "ok", outcome: run.text };
+  const asOwner = change.actingAs({ ...actor, via: "server" });
+  try {
+    await tell(asOwner, { to, subject: automation.name, text: run.text });
+    return { status: "ok", outcome: run.text };
+  } catch (error) {
+    if (!(error instanceof BusError) || !["not_found", "forbidden"].includes(error.code)) throw error;
+    return { status: "error", outcome: `The answer could not be sent. ${error.message}\n\n${run.text}` };
+  }
+}
+
+export const agentOf = ({ action_config }: AutomationRow): string => JSON.parse(action_config).agent ?? ASSISTANT;

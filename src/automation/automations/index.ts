@@ -1,0 +1,67 @@
+import { memberRevoked } from "#bus/members";
+import { onDecision } from "#bus/reviews";
+import { type Change, defineFeature, on, prunes } from "#runtime";
+import { followRun } from "./actions/agent.ts";
+import { createAutomation } from "./creating.ts";
+import { getFiring, listFirings } from "./log.ts";
+import { deleteAutomation, getAutomation, listAutomations, tryAutomation, updateAutomation } from "./operations.ts";
+import { PAUSED } from "./pausing.ts";
+import { requireTrigger, saveAutomation } from "./saving.ts";
+import { type AutomationRow, findAutomation } from "./store.ts";
+import type { Trigger } from "./trigger.ts";
+import { resumeHeld, workFirings } from "./working.ts";
+
+export { ownerActor } from "./access.ts";
+export { problemsForTool } from "./actions/tools.ts";
+export { creation } from "./creating.ts";
+export { acceptedBy, describeMatch, fieldOf, Match, matches } from "./filters.ts";
+export { fire, firingEnded, type Occasion, OUTSIDE, skipped } from "./firing.ts";
+export { common } from "./schema.ts";
+export {
+  type AutomationRow,
+  armed,
+  type FiringRow,
+  findAutomation,
+  findFiring,
+  findFiringByKey,
+  firingsOf,
+  secretsOf,
+  updateAutomationRow,
+} from "./store.ts";
+export { defineTrigger, type Trigger } from "./trigger.ts";
+
+/** A trigger and an action, with one log. Each kind of trigger is a feature of its own. */
+export function automations(kinds: readonly Trigger[]) {
+  const triggers = new Map(kinds.map((trigger) => [trigger.type, trigger]));
+  const switchTo = (change: Change, automation: AutomationRow, enabled: boolean) =>
+    saveAutomation(change, requireTrigger(triggers, automation.trigger_type), automation, { enabled });
+
+  return defineFeature({
+    operations: [
+      createAutomation(triggers),
+      listAutomations,
+      getAutomation(triggers),
+      updateAutomation(triggers),
+      deleteAutomation,
+      tryAutomation(triggers),
+      listFirings,
+      getFiring,
+    ],
+    jobs: [workFirings],
+    reactions: [
+      followRun,
+      resumeHeld,
+      onDecision(PAUSED, async (change, { subject }, { decision }) => {
+        const automation = await findAutomation(change.db, subject);
+        if (automation) await switchTo(change, automation, decision === "resume");
+      }),
+      // The name can be registered again, and its next holder must not find them running.
+      on(memberRevoked, async (change, { name }) => {
+        const theirs = change.db.selectFrom("automations").selectAll().where("owner", "=", name);
+        for (const automation of await theirs.where("state", "!=", "off").execute())
+          await switchTo(change, automation, false);
+      }),
+      prunes("firings", ["seq"], (row, { cutoff }) => row("ended_at", "<", cutoff)),
+    ],
+  });
+}

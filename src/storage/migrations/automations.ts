@@ -1,0 +1,56 @@
+import type { Migration } from "./migration.ts";
+
+export const automations: Migration = ({ seqKey }) => [
+  `create table automations (
+    id text primary key,
+    seq bigint not null,
+    name text not null,
+    owner text not null,
+    state text not null,
+    trigger_type text not null,
+    trigger_config text not null,
+    trigger_key text,
+    trigger_summary text not null,
+    sealed_secrets text,
+    due_at bigint,
+    armed_seq bigint not null,
+    action_type text not null,
+    action_config text not null,
+    failures integer not null,
+    created_at bigint not null,
+    updated_at bigint not null
+  )`,
+  "create index automations_by_key on automations (trigger_type, trigger_key)",
+  "create index automations_by_owner on automations (owner, seq)",
+  "create index due_automations on automations (due_at) where due_at is not null",
+
+  `create table firings (
+    seq ${seqKey},
+    id text not null unique,
+    automation_id text not null references automations (id) on delete cascade,
+    key text,
+    about text not null,
+    status text not null,
+    is_trial integer not null,
+    depth integer not null,
+    untrusted integer not null,
+    due_at bigint,
+    run_id text,
+    review_id text,
+    created_at bigint not null,
+    ended_at bigint,
+    outcome text not null,
+    result text,
+    extras text not null,
+    payload text not null
+  )`,
+  "create index firings_by_automation on firings (automation_id, seq)",
+  "create unique index firings_by_key on firings (automation_id, key) where key is not null",
+  "create index queued_firings on firings (automation_id, seq) where due_at is not null",
+  "create index held_firings on firings (review_id) where review_id is not null",
+  "create index running_firings on firings (run_id) where run_id is not null",
+  "create index ended_firings on firings (ended_at)",
+
+  "alter table jobs add column after_seq bigint",
+  "alter table tasks add column has_others_text integer",
+];
