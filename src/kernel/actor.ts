@@ -19,6 +19,8 @@ export interface Actor {
   presenceDueAt: number;
   /** A person stopped this agent: it may read, but not write. */
   isPaused: boolean;
+  /** Outside the member's rate limit. */
+  isUnmetered?: boolean;
   /** How many automations and runs led to this call, and whether the first began outside. Events inherit both. */
   cause: { depth: number; untrusted: boolean };
   /** Set when others will see what this call reads, as in a room where a hosted agent answers. Nothing private is then found. */
@@ -31,6 +33,8 @@ export interface Credential {
   delegates: readonly Actor[];
   /** The hosted agent whose run makes the call. What the call spends on a model counts against its budget. */
   hostedAgent?: string;
+  /** The run that makes the call. Work that the call starts stays within its bounds. */
+  runId?: string;
 }
 
 /** A chain of automations and runs ends here. */

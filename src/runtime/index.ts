@@ -22,7 +22,7 @@ export { createLog, type Log } from "./log.ts";
 export { type Operation, operation } from "./operations/define.ts";
 export { type CallRequest, type Dispatcher, IdempotencyKey, type Result } from "./operations/dispatcher.ts";
 export { idempotent } from "./operations/idempotency.ts";
-export { isBlank, isRecord, type Problem, problemsOf, validate, withAliases } from "./operations/input.ts";
+export { isBlank, isRecord, type Problem, parseInput, problemsOf, validate, withAliases } from "./operations/input.ts";
 export { type JsonSchema, publishedAs, publishedSchema, resultSchema } from "./operations/published.ts";
 export { prunes, pruning, RUNTIME_PRUNING } from "./pruning.ts";
 export { type Runtime, startRuntime } from "./runtime.ts";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { complete, ModelFailure, userMessage } from "#assistant/completions";
+import { complete, jsonIn, ModelFailure, userMessage } from "#assistant/completions";
 import type { Account, Spending } from "#assistant/usage";
 import { fence, MINUTE, preview } from "#kernel";
 import type { Services } from "#runtime";
@@ -29,15 +29,11 @@ const instructionsFor = (guardrails: readonly Guardrail[]) =>
     'Answer with JSON alone, with one verdict for every check: {"verdicts":[{"name":"...","violated":false,"reason":"one short sentence"}]}',
   ].join("\n\n");
 
-/** Small models put a code fence or a sentence around their JSON. A check that got no verdict has not passed. */
+/** A check that got no verdict has not passed. */
 function violationsIn(answer: string, guardrails: readonly Guardrail[]): Violation[] {
   const unreadable = new ModelFailure("transient", "The guardrails' model gave no verdict that could be read.");
-  let verdicts: z.output<typeof Verdicts>["verdicts"];
-  try {
-    ({ verdicts } = Verdicts.parse(JSON.parse(answer.slice(answer.indexOf("{"), answer.lastIndexOf("}") + 1))));
-  } catch {
-    throw unreadable;
-  }
+  const verdicts = jsonIn(answer, Verdicts)?.verdicts;
+  if (!verdicts) throw unreadable;
   return guardrails.flatMap((guardrail) => {
     const given = verdicts.filter(({ name }) => name === guardrail.name);
     if (given.length === 0) throw unreadable;

@@ -55,7 +55,7 @@ export const advanceRun = (attempts: Map<string, Attempt>, procedures: readonly 
 async function claim({ db }: Change, id: string) {
   const run = await findRun(db, id);
   if (run?.status !== "queued" && run?.status !== "running") return undefined;
-  return updateRun(db, id, { status: "running", claim: run.claim + 1, text: "" });
+  return updateRun(db, id, { status: "running", claim: run.claim + 1, text: "", waiting_for: null });
 }
 
 async function takeSteps(attempt: Attempt, procedures: readonly Procedure[]) {

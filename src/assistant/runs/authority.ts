@@ -4,16 +4,19 @@ import { policyOf } from "#assistant/tools";
 import { findConversation, isChat, isRoomMember } from "#bus/conversations";
 import { actorFor, findMember, type MemberRow } from "#bus/members";
 import type { Actor, Toolset } from "#kernel";
+import type { Session } from "#runtime";
 import type { Db } from "#storage";
 import { RunFailure } from "./context.ts";
 import type { RunOptions } from "./spec.ts";
-import { causeOf, optionsOf, type RunRow } from "./store.ts";
+import { causeOf, findRun, optionsOf, parentOf, type RunRow } from "./store.ts";
 
 /** As with a key: never a person, never an administrator. A run is no sign that the member is around. */
 export const actorIn = (run: RunRow, member: MemberRow): Actor => ({
   ...actorFor(member, "key"),
   presenceDueAt: Number.POSITIVE_INFINITY,
   cause: causeOf(run),
+  // A procedure has limits of its own. Under the member's, a long one would fail halfway and lock their keys out.
+  isUnmetered: parentOf(run) !== null || optionsOf(run).procedure !== undefined,
 });
 
 function active(name: string, member: MemberRow | undefined): MemberRow {
@@ -22,8 +25,10 @@ function active(name: string, member: MemberRow | undefined): MemberRow {
   throw new RunFailure("refused", `A person has paused ${name}. Ask again once it is resumed.`);
 }
 
-export const actorOfProcedure = async (db: Db, run: RunRow) =>
-  actorIn(run, active(run.member, await findMember(db, run.member)));
+export const actorOfProcedure = async (db: Db, run: RunRow): Promise<Actor> => ({
+  ...actorIn(run, active(run.member, await findMember(db, run.member))),
+  ...(optionsOf(run).isShared && { company: [] }),
+});
 
 export async function authorityOf(db: Db, run: RunRow, options: RunOptions) {
   const agent = await findHostedAgent(db, run.agent);
@@ -57,6 +62,14 @@ export async function callerOf(
   const { agent, actor } = authority;
   const isChosen = [agent.tools, options.tools].every((names) => !Array.isArray(names) || names.includes(tool.name));
   return isChosen && actor.toolsets.includes(tool.toolset) ? actor : undefined;
+}
+
+export type Bounds = Pick<RunOptions, "tools" | "isShared">;
+
+/** For the runs that a call starts, so that a run which passes work on gains no tool, and no sight of what is private. */
+export async function boundsOf({ db, actor, credential: { runId } }: Session): Promise<Bounds> {
+  const caller = runId === undefined ? undefined : await findRun(db, runId);
+  return { tools: caller && optionsOf(caller).tools, isShared: actor.company !== undefined };
 }
 
 /** Who else will see the outcome. Undefined if nobody can, and empty if anyone might, as in a room that is open to join. */

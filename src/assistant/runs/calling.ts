@@ -1,8 +1,9 @@
-import { AwaitingReview, LOAD_TOOLS, SPEAKING, WEB_SEARCH } from "#assistant/tools";
+import { AwaitingReview, LOAD_TOOLS, policyOf, SPEAKING, WEB_SEARCH } from "#assistant/tools";
 import { GET_SECRET } from "#assistant/vault";
 import { requireRoom } from "#bus/conversations";
 import { asBusError, canonicalName, invalid, renderResult, unknownName } from "#kernel";
-import { isRecord, type Operation, type Result } from "#runtime";
+import { type Change, isRecord, type Operation, parseInput, type Result } from "#runtime";
+import type { Db } from "#storage";
 import type { Attempt } from "./attempt.ts";
 import { actorIn } from "./authority.ts";
 import { type RunContext, RunFailure } from "./context.ts";
@@ -10,6 +11,12 @@ import { announce } from "./lifecycle.ts";
 import type { Step } from "./steps.ts";
 import { updateRun } from "./store.ts";
 import { argumentsOf } from "./transcript.ts";
+
+const DRY_RESULT = "This is a dry run, so the call was recorded and not made. Go on as if it had succeeded.";
+
+/** Asking a person would itself leave something behind. */
+export const runsDry = async (db: Db, { name, effect, defaultPolicy }: Operation) =>
+  effect === "read" && (await policyOf(db, name, defaultPolicy)) !== "ask";
 
 /** Makes one call that the model asked for. Returns whether the attempt goes on. */
 export async function callTool(attempt: Attempt, context: RunContext, step: Step): Promise<boolean> {
@@ -34,13 +41,18 @@ export async function callTool(attempt: Attempt, context: RunContext, step: Step
 }
 
 async function outcomeOf(attempt: Attempt, context: RunContext, step: Step) {
-  const { tools } = context;
+  const { services, tools, options } = context;
   const input = argumentsOf(step);
   if (!input) throw invalid("The arguments were not a JSON object, so nothing was called. Write the call again.");
   if (step.name === LOAD_TOOLS) return { state: "ok", output: "Loaded. Call them now." } as const;
+  if (Object.hasOwn(options.signals ?? {}, step.name)) return { state: "ok", output: "Noted." } as const;
 
   const tool = tools.get(step.name);
   if (!tool) throw unknownName("tool of yours", step.name, [...tools.keys()]);
+  if (options.isDry && !(await runsDry(services.db, tool))) {
+    parseInput(tool, input);
+    return { state: "skipped", output: DRY_RESULT } as const;
+  }
   if (tool.effect === "external") await attempt.save([{ ...step, state: "started" }]);
   const { unanswered: _, ...result } = await dispatch(attempt, context, tool, {
     ...input,
@@ -72,7 +84,7 @@ async function dispatch(
   const actor = isSpeaking ? actorIn(run, agent.member) : context.actor;
   return dispatcher.call({
     name,
-    credential: { actor, delegates: [], hostedAgent: run.agent },
+    credential: { actor, delegates: [], hostedAgent: run.agent, runId: run.id },
     input,
     surface: "run",
     hangUp: () => signal,
@@ -85,15 +97,13 @@ function idOfSent({ message_id, task, plan }: Result) {
 }
 
 async function waitFor(attempt: Attempt, step: Step, reviewId: string) {
-  await attempt.save([{ ...step, state: "waiting" }], async (change) => {
-    const isOpen = await change.db.selectFrom("reviews").select("id").where("id", "=", reviewId).executeTakeFirst();
-    // A person was quicker than this commit.
-    if (!isOpen) return attempt.release(change);
-    announce(
-      change,
-      "waiting",
-      await updateRun(change.db, attempt.run.id, { status: "waiting", waiting_for: reviewId }),
-    );
-  });
+  await attempt.save([{ ...step, state: "waiting" }], (change) => awaitReview(change, attempt, reviewId));
   return false;
+}
+
+export async function awaitReview(change: Change, attempt: Attempt, reviewId: string): Promise<void> {
+  const isOpen = await change.db.selectFrom("reviews").select("id").where("id", "=", reviewId).executeTakeFirst();
+  // A person was quicker than this commit.
+  if (!isOpen) return attempt.release(change);
+  announce(change, "waiting", await updateRun(change.db, attempt.run.id, { status: "waiting", waiting_for: reviewId }));
 }

@@ -1,10 +1,11 @@
 import { ASSISTANT, requireHostedAgent } from "#assistant/agents";
+import type { Spending } from "#assistant/usage";
 import { memberRevoked } from "#bus/members";
 import { reviewDecided, withdrawReview } from "#bus/reviews";
 import { newId, SERVER } from "#kernel";
 import { ADMINS, type Change, hook, memberTopic, on, prunes, roomTopic } from "#runtime";
 import type { RunSpec } from "./spec.ts";
-import { findRun, findRunByKey, liveRuns, optionsOf, type Reason, type RunRow, updateRun } from "./store.ts";
+import { findRunByKey, liveRuns, optionsOf, parentOf, type Reason, type RunRow, updateRun } from "./store.ts";
 
 export const ADVANCE_RUN = { kind: "runs.advance" };
 
@@ -14,15 +15,17 @@ export const runEnded = hook<RunRow>("run ended");
 /** No member hears this topic. It serves whoever waits on one run. */
 export const runTopic = (id: string) => `~${id}`;
 
-type Announced = Pick<RunRow, "id" | "agent" | "member" | "room" | "thread_id" | "trigger" | "status">;
+type Announced = Pick<RunRow, "id" | "agent" | "member" | "room" | "thread_id" | "trigger" | "status" | "subject">;
 
 export function announce(
   { emit }: Change,
   verb: string,
-  { id, agent, member, room, thread_id, trigger, status }: Announced,
+  { id, agent, member, room, thread_id, trigger, status, subject }: Announced,
 ): number {
   const audience = [runTopic(id), memberTopic(member), ADMINS, ...(room === null ? [] : [roomTopic(room)])];
-  return emit(`run.${verb}`, { subject: id, audience, data: { agent, trigger, status, room, thread_id } });
+  const parent = parentOf({ subject });
+  const data = { agent, trigger, status, room, thread_id, ...(parent && { parent }) };
+  return emit(`run.${verb}`, { subject: id, audience, data });
 }
 
 /** A conversation is one lane, so that each of its runs sees the answer of the one before. */
@@ -35,16 +38,26 @@ export async function startRun(change: Change, spec: RunSpec): Promise<RunRow> {
   const earlier = spec.key && (await findRunByKey(db, spec.key));
   if (earlier) return earlier;
 
-  const { trigger, actsFor, agent: named, subject, key, message, taskId, cause = actor.cause, ...options } = spec;
+  const {
+    trigger,
+    actsFor,
+    agent: named,
+    subject = null,
+    key,
+    message,
+    taskId,
+    cause = actor.cause,
+    ...options
+  } = spec;
   const agent = named ?? (options.procedure ? SERVER.name : ASSISTANT);
   if (agent !== SERVER.name || !options.procedure) await requireHostedAgent(db, agent);
   const place = { thread_id: message?.thread_id ?? null, room: message?.room ?? null };
-  const identity = { id: newId("run"), trigger, agent, member: actsFor, status: "queued", ...place } as const;
+  const identity = { id: newId("run"), trigger, agent, member: actsFor, status: "queued", subject, ...place } as const;
   const run = await db
     .insertInto("runs")
     .values({
       ...identity,
-      ...{ key, subject, message_id: message?.id, task_id: taskId },
+      ...{ key, message_id: message?.id, task_id: taskId },
       ...{ claim: 0, steps: 0, input_tokens: 0, output_tokens: 0, cost_usd: 0, text: "" },
       seq: announce(change, "started", identity),
       depth: cause.depth + 1,
@@ -67,6 +80,7 @@ export async function endRun(change: Change, before: RunRow, ending: Ending): Pr
   const status = !failure ? "done" : failure.reason === "stopped" ? "stopped" : "failed";
   const run = await updateRun(db, before.id, {
     ...failure,
+    ...(optionsOf(before).procedure && (await takeChildrenAlong(change, before))),
     status,
     text: ending.text ?? before.text,
     waiting_for: null,
@@ -79,22 +93,37 @@ export async function endRun(change: Change, before: RunRow, ending: Ending): Pr
 
   if (before.waiting_for) await withdrawIfUnwanted(change, before.waiting_for);
   announce(change, "ended", run);
-  await tellRelatives(change, run);
+  await wakeParent(change, run);
   await change.trigger(runEnded, run);
   return run;
 }
 
-/** A procedure goes on when the run that it waits for ends, and takes that run along when it ends itself. */
-async function tellRelatives(change: Change, run: RunRow) {
-  const { parent, procedure } = optionsOf(run);
-  const waiting = parent === undefined ? undefined : await findRun(change.db, parent);
-  if (waiting?.ended_at === null) scheduleRun(change, waiting);
-  if (!procedure) return;
-  for (const child of await liveRuns(change.db).where("subject", "=", run.id).execute())
-    await endRun(change, child, { reason: "stopped", error: "The run that this was part of has ended." });
+/** For when what started them is deleted. */
+export async function stopRunsOf(change: Change, subject: string, error: string): Promise<void> {
+  for (const run of await liveRuns(change.db).where("subject", "=", subject).execute())
+    await endRun(change, run, { reason: "stopped", error });
 }
 
-const waitingFor = ({ db }: Change, reviewId: string) => liveRuns(db).where("waiting_for", "=", reviewId).execute();
+/** Only one that waits for this very run: scheduling another would cut short its step, or its pause before a retry. */
+async function wakeParent(change: Change, run: RunRow) {
+  if (parentOf(run) === null) return;
+  for (const { id } of await waitingFor(change, run.id))
+    scheduleRun(change, await updateRun(change.db, id, { waiting_for: null }));
+}
+
+/** Ends the runs that a procedure has begun. Gives its spending, with that of those which it has not counted yet. */
+async function takeChildrenAlong(change: Change, run: RunRow): Promise<Spending> {
+  const { db } = change;
+  const counted = db.selectFrom("run_steps").select("input").where("run_id", "=", run.id).where("kind", "=", "run");
+  const children = db.selectFrom("runs").selectAll().where("subject", "=", run.id).where("id", "not in", counted);
+  const uncounted = await children.execute();
+  for (const child of uncounted.filter(({ ended_at }) => ended_at === null))
+    await endRun(change, child, { reason: "stopped", error: "The run that this was part of has ended." });
+  const total = (field: keyof Spending) => uncounted.reduce((sum, child) => sum + child[field], run[field]);
+  return { input_tokens: total("input_tokens"), output_tokens: total("output_tokens"), cost_usd: total("cost_usd") };
+}
+
+const waitingFor = ({ db }: Change, id: string) => liveRuns(db).where("waiting_for", "=", id).execute();
 
 /** Two runs that make the same call share its review. */
 async function withdrawIfUnwanted(change: Change, reviewId: string) {
@@ -117,7 +146,8 @@ export const lifecycle = [
 
   on(memberRevoked, async (change, { name }) => {
     const theirs = liveRuns(change.db).where((run) => run("agent", "=", name).or("member", "=", name));
-    for (const run of await theirs.execute())
+    // Newest first, or a procedure would have taken along a run that is still to come here.
+    for (const run of (await theirs.execute()).reverse())
       await endRun(change, run, { reason: "stopped", error: `${name} was removed.` });
   }),
 

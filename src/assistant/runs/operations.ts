@@ -27,16 +27,18 @@ export const listRuns = operation({
     subject: Id.optional(),
     status: Status.optional(),
     live: z.boolean().default(false).describe("Only those that have not ended"),
+    top_level: z.boolean().default(false).describe("Leave out those that are part of another run"),
     before: z.int().min(0).optional(),
     limit: Limit,
   }),
   output: z.object({ runs: z.array(Run), more: z.boolean() }),
-  async run(view, { live, before, limit, ...filters }) {
+  async run(view, { live, top_level, before, limit, ...filters }) {
     const found = await visibleRuns(view)
       .selectAll()
       .where((run) => run.and(filters))
       .where("seq", "<", before ?? Number.MAX_SAFE_INTEGER)
       .$if(live, (query) => query.where("ended_at", "is", null))
+      .$if(top_level, (query) => query.where((run) => run("subject", "is", null).or("subject", "not like", "run%")))
       .orderBy("seq", "desc")
       .limit(limit + 1)
       .execute();

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { isoTime } from "#kernel";
 import type { View } from "#runtime";
 import { STEP_KINDS, STEP_STATES } from "./steps.ts";
-import { REASONS, type RunRow, STATUSES } from "./store.ts";
+import { parentOf, REASONS, type RunRow, STATUSES } from "./store.ts";
 
 export const Status = z.enum(STATUSES);
 const Spent = { input_tokens: z.int(), output_tokens: z.int(), cost_usd: z.number() };
@@ -12,6 +12,7 @@ export const Run = z.object({
   seq: z.int(),
   trigger: z.string(),
   subject: z.string().nullable(),
+  parent_id: z.string().nullable().describe("The run that it is part of"),
   agent: z.string(),
   member: z.string().describe("Whom it acts for"),
   trusted: z.boolean().describe("False if it began outside the workspace"),
@@ -40,7 +41,8 @@ export const presentRun = (view: View, run: RunRow): z.input<typeof Run> => ({
   ...run,
   text: maySeeText(view, run) ? run.text : "",
   trusted: run.untrusted === 0,
-  review_id: run.waiting_for,
+  parent_id: parentOf(run),
+  review_id: run.status === "waiting" ? run.waiting_for : null,
   created_at: isoTime(run.created_at),
   ended_at: isoTime(run.ended_at),
   untrusted: true,

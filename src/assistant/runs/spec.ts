@@ -14,12 +14,20 @@ export interface RunOptions {
   audienceThread?: string | undefined;
   /** Ids of collections to work from, besides the agent's own. */
   collections?: readonly string[] | undefined;
+  /** It is given `collections` alone: not the agent's own, and no memories. */
+  isGrounded?: boolean | undefined;
+  /** Only tools that read are called. Any other call is checked and recorded, and goes no further. */
+  isDry?: boolean | undefined;
+  /** Further tools, by name and description, that do nothing but stand in the trace. */
+  signals?: Readonly<Record<string, string>> | undefined;
+  /** Lowers the agent's limit on model calls. */
+  maxSteps?: number | undefined;
+  /** No model call is made that is expected to take the run past this. */
+  allowanceUsd?: number | undefined;
   /** Ids of the items that the member has open beside the conversation. */
   inView?: readonly string[] | undefined;
   /** Set if the run is of the procedure that its trigger names. */
   procedure?: { input: unknown } | undefined;
-  /** The procedure's run that waits for this one. */
-  parent?: string | undefined;
 }
 
 export interface RunSpec extends RunOptions {

@@ -38,6 +38,8 @@ export interface Step extends Pick<StepRow, "number" | "kind" | "name" | "state"
   output?: string | undefined;
   /** What a procedure's step gives when it is reached again. */
   result?: unknown;
+  /** What it throws instead. */
+  refusal?: unknown;
   ms?: number;
   sentId?: string | undefined;
   /** Its input or its result holds a secret, so the trace shows neither. */

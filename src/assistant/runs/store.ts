@@ -38,7 +38,7 @@ export interface RunRow extends Spending {
   answer_id: string | null;
   status: (typeof STATUSES)[number];
   reason: Reason | null;
-  /** The id of a review. */
+  /** The id of a review, or of the run that a procedure waits for. */
   waiting_for: string | null;
   /** Rises whenever a server takes the run up. One that holds an older number changes nothing. */
   claim: number;
@@ -74,6 +74,9 @@ export const updateRun = (db: Db, id: string, values: Partial<RunRow>) =>
   db.updateTable("runs").set(values).where("id", "=", id).returningAll().executeTakeFirstOrThrow();
 
 export const optionsOf = (run: RunRow): RunOptions => JSON.parse(run.spec);
+
+/** The procedure's run that this one is part of. */
+export const parentOf = ({ subject }: Pick<RunRow, "subject">) => (subject?.startsWith("run_") ? subject : null);
 
 export const causeOf = ({ depth, untrusted }: RunRow) => ({ depth, untrusted: untrusted === 1 });
 

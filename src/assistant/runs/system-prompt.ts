@@ -70,7 +70,8 @@ async function read({ dispatcher }: Attempt, { services, actor }: RunContext, na
 }
 
 async function collectionsOf(attempt: Attempt, context: RunContext, chars: number) {
-  const ids = [...new Set([...(context.options.collections ?? []), ...context.agent.collections])];
+  const { collections = [], isGrounded } = context.options;
+  const ids = [...new Set([...collections, ...(isGrounded ? [] : context.agent.collections)])];
   const texts: string[] = [];
   let room = chars;
   for (const [index, id] of ids.entries()) {
@@ -114,7 +115,7 @@ const Memories = z.array(z.object({ content: z.string(), key: z.string(), untrus
 
 async function memoryOf(attempt: Attempt, context: RunContext, chars: number) {
   const { cause, company, toolsets } = context.actor;
-  if (cause.untrusted || company || !toolsets.includes("workspace")) return undefined;
+  if (cause.untrusted || company || context.options.isGrounded || !toolsets.includes("workspace")) return undefined;
   // An administrator may have switched the tool off.
   const { memories } = await read(attempt, context, "list_memories", { limit: 100 }).catch(() => ({ memories: [] }));
   const lines = [];

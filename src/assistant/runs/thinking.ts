@@ -4,13 +4,14 @@ import { dollars, type Spending } from "#assistant/usage";
 import { conceal } from "#assistant/vault";
 import { plural, truncate } from "#kernel";
 import type { Change } from "#runtime";
+import { allowsCalls } from "./allowance.ts";
 import type { Attempt } from "./attempt.ts";
 import { type RunContext, RunFailure } from "./context.ts";
 import { historyOf } from "./history.ts";
 import { endRun } from "./lifecycle.ts";
 import type { Step } from "./steps.ts";
 import { systemPrompt } from "./system-prompt.ts";
-import { describeTools } from "./toolbox.ts";
+import { describeSignals, describeTools } from "./toolbox.ts";
 import { argumentsOf, transcriptOf } from "./transcript.ts";
 
 /** Of the window. The rest is left for the answer. */
@@ -70,8 +71,9 @@ export async function think(attempt: Attempt, context: RunContext): Promise<bool
 const modelStep = ({ model, text, reasoning }: Completion, measured: Partial<Step>) =>
   ({ ...measured, kind: "model", name: model, state: "ok", output: text, reasoning }) as const;
 
-function checkLimits(steps: readonly Step[], { run, agent }: RunContext) {
-  const { max_steps: maxSteps, max_cost_usd: maxCostUsd } = agent;
+function checkLimits(steps: readonly Step[], { run, agent, options }: RunContext) {
+  const maxSteps = Math.min(agent.max_steps, options.maxSteps ?? agent.max_steps);
+  const maxCostUsd = agent.max_cost_usd;
   const turns = ofKind(steps, "model").length;
   if (turns >= maxSteps) {
     throw new RunFailure(
@@ -85,6 +87,8 @@ function checkLimits(steps: readonly Step[], { run, agent }: RunContext) {
       `${run.agent} reached its limit of ${dollars(maxCostUsd)} for one run. Ask for less at once, or raise the limit.`,
     );
   }
+  if (!allowsCalls(1, steps, options.allowanceUsd))
+    throw new RunFailure("cost", "One more model call would have cost more than was left of the budget.");
   const malformed = steps.filter(
     (step, index) => step.kind === "tool" && steps[index - 1]?.kind === "model" && !argumentsOf(step),
   );
@@ -94,7 +98,7 @@ function checkLimits(steps: readonly Step[], { run, agent }: RunContext) {
       "The model keeps writing tool calls that cannot be read. Try again, or choose another model.",
     );
   }
-  return { isLast: turns === maxSteps - 1 };
+  return { isLast: turns === maxSteps - 1 || !allowsCalls(2, steps, options.allowanceUsd) };
 }
 
 async function promptOf(attempt: Attempt, context: RunContext) {
@@ -106,7 +110,7 @@ async function promptOf(attempt: Attempt, context: RunContext) {
   const wanted = ofKind(steps, "tool").flatMap((step) =>
     step.name === LOAD_TOOLS ? [argumentsOf(step)?.names].flat().map(String) : step.name,
   );
-  const tools = describeTools(context.tools, wanted, chars * TOOLS_SHARE);
+  const tools = [...describeSignals(context.options), ...describeTools(context.tools, wanted, chars * TOOLS_SHARE)];
   // Read once, so that the model's context does not shift under it as its own calls change things.
   attempt.opening ??= {
     system: await systemPrompt(attempt, context, chars * COLLECTIONS_SHARE),

@@ -40,6 +40,16 @@ const describe = ({ name, summary, input }: Operation): ModelTool => ({
   inputSchema: { properties: {}, ...publishedSchema(input) } as ModelTool["inputSchema"],
 });
 
+export const describeSignals = ({ signals = {} }: RunContext["options"]) =>
+  Object.entries(signals).map(
+    ([name, description]): ModelTool => ({
+      type: "function",
+      name,
+      description,
+      inputSchema: { type: "object", properties: {} },
+    }),
+  );
+
 /** As many as fit in `chars`, the `wanted` ones before all others. The rest are named, and described on request. */
 export function describeTools(
   tools: ReadonlyMap<string, Operation>,

@@ -22,9 +22,10 @@ const BUS_READS = new Set([
 ]);
 
 export const LOAD_TOOLS = "load_tools";
+export const LOOP_DONE = "loop_done";
 export const WEB_SEARCH = "web_search";
 /** Tools that are there only at times, and whose names no other may take. */
-export const KEPT_NAMES = new Set([LOAD_TOOLS, WEB_SEARCH]);
+export const KEPT_NAMES = new Set([LOAD_TOOLS, LOOP_DONE, WEB_SEARCH]);
 
 /** Whether an entry of a list of tools takes in this tool. `label__*` takes in all of an MCP server's. */
 export const covers = (entry: string, tool: string) =>

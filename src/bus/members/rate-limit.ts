@@ -8,7 +8,7 @@ export function createRateLimit() {
 
   return async ({ actor, services }: Call): Promise<void> => {
     const { RATE_LIMIT_MAX: points, RATE_LIMIT_WINDOW_SECONDS: duration } = services.settings;
-    if (points === 0 || actor.via !== "key") return;
+    if (points === 0 || actor.via !== "key" || actor.isUnmetered) return;
     limiter ??= new RateLimiterMemory({ points, duration });
     await limiter.consume(actor.name).catch(({ msBeforeNext }: { msBeforeNext: number }) => {
       const retryAfterSeconds = Math.max(1, Math.ceil(msBeforeNext / SECOND));

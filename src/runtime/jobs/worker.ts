@@ -32,6 +32,11 @@ export class JobWorker {
     this.wakeAt(0);
   }
 
+  /** For a command that does some of a server's work, and must leave the rest alone. */
+  limitTo(kind: string): void {
+    for (const other of this.#jobs.keys()) if (other !== kind) this.#jobs.delete(other);
+  }
+
   /** Looks for work no later than `time`. */
   wakeAt(time: number): void {
     if (!this.#isStarted || time >= this.#timerAt) return;
