@@ -63,6 +63,7 @@ const buildServer = () =>
       "render-worker": "src/surfaces/shares/render-worker.ts",
       "page-worker": "src/assistant/http-tools/page-worker.ts",
       "function-worker": "src/assistant/forge/sandbox/worker.ts",
+      "pattern-worker": "src/assistant/evals/pattern-worker.ts",
       "pdf-worker": "src/workspace/documents/pdf-worker.ts",
       "table-worker": "src/workspace/table-files/reader/worker.ts",
     },

@@ -2,9 +2,11 @@ import type { z } from "zod";
 import { hostedAgents } from "#assistant/agents";
 import { answering, hostedWaker } from "#assistant/answering";
 import { chats } from "#assistant/chats";
+import { evalProcedure, evals } from "#assistant/evals";
 import { forge, functionDrafting } from "#assistant/forge";
 import { guardrails } from "#assistant/guardrails";
 import { httpTools } from "#assistant/http-tools";
+import { loopProcedure, loops } from "#assistant/loops";
 import { mcpServers } from "#assistant/mcp-servers";
 import { prompts } from "#assistant/prompts";
 import { type Procedure, runs } from "#assistant/runs";
@@ -80,7 +82,7 @@ const ITEM_FEATURES = [
 ] as const;
 export const KINDS = [collection, ...ITEM_FEATURES.flatMap((feature): readonly Kind[] => feature.kinds), widget];
 
-const PROCEDURES: Procedure[] = [functionDrafting];
+const PROCEDURES: Procedure[] = [evalProcedure, functionDrafting, loopProcedure];
 const TRIGGERS = [listenerTrigger(KINDS), scheduleTrigger, webhookTrigger];
 
 /** The order is that of the gates, the reactions and the tool list. */
@@ -131,6 +133,8 @@ const createFeatures = (finder = search(...KINDS.map(searchSourceOf), passageSou
     mcpServers(),
     guardrails,
     runs(PROCEDURES),
+    evals,
+    loops,
     answering,
     chats,
     usage,

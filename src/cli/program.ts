@@ -1,5 +1,6 @@
 import { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import { addEvalCommand } from "./commands/evals.ts";
 import { addGuardCommands } from "./commands/guard.ts";
 import { addInit } from "./commands/init.ts";
 import { addLocalCommands } from "./commands/local.ts";
@@ -30,4 +31,5 @@ addLocalCommands(program);
 addWakerCommands(program);
 addOAuthCommands(program);
 addGuardCommands(program);
+addEvalCommand(program);
 addUpkeepCommands(program);

@@ -134,3 +134,11 @@ export async function startAssistant({ settings, ...options } = {}) {
   }
   return Object.assign(bus, { model, runFor, reaches, mail, ask, chat });
 }
+
+/** A judge's turn. */
+export const verdict = (score, reason = "So the judge found") => JSON.stringify({ pass: score >= 50, score, reason });
+
+export const isForJudge = ({ messages }) => String(messages[0].content).startsWith("You judge an answer");
+
+/** What a request last asked. */
+export const promptIn = ({ messages }) => messages.findLast(({ role }) => role === "user").content;

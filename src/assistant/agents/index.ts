@@ -4,7 +4,7 @@ import { profileChanged } from "#workspace/models";
 import { createAgent, deleteHostedAgent, getHostedAgent, listHostedAgents, updateHostedAgent } from "./operations.ts";
 import { ensureAssistant } from "./store.ts";
 
-export { ASSISTANT, findHostedAgent, type HostedAgent, requireHostedAgent } from "./store.ts";
+export { ASSISTANT, ensureAssistant, findHostedAgent, type HostedAgent, requireHostedAgent } from "./store.ts";
 
 export const hostedAgents = defineFeature({
   operations: [createAgent, getHostedAgent, listHostedAgents, updateHostedAgent, deleteHostedAgent],

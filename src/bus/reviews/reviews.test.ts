@@ -85,12 +85,14 @@ test("no operation or argument lets a worker approve its own plan or result, eve
       expect((await client.send("POST", `/chat/api/reviews/${id}`, input)).status).toBe(401);
     }
   }
-  // Four of the key's calls are held for a person, and wait behind them.
+  // Some of the key's calls are held for a person, and wait behind them.
   const [first, second, ...held] = await waitingFor(owner);
   expect([first.id, second.id]).toEqual([plan.id, result.id]);
   expect(held.map(({ title }) => title).sort()).toEqual([
     "Call delete_http_tool for owner?",
     "Call delete_prompt for owner?",
+    "Call run_eval for owner?",
+    "Call run_eval for owner?",
     "Call save_prompt for owner?",
     "Call update_http_tool for owner?",
   ]);

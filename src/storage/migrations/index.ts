@@ -7,6 +7,7 @@ import { chats } from "./chats.ts";
 import { coordination } from "./coordination.ts";
 import { correspondence } from "./correspondence.ts";
 import { email } from "./email.ts";
+import { evals } from "./evals.ts";
 import { files } from "./files.ts";
 import { forge } from "./forge.ts";
 import { grants } from "./grants.ts";
@@ -49,5 +50,6 @@ export const MIGRATIONS: Record<string, Migration> = {
   "021-outside-tools": outsideTools,
   "022-automations": automations,
   "023-email": email,
+  "027-evals": evals,
   "028-forge": forge,
 };

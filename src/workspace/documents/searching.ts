@@ -10,7 +10,8 @@ import { rankByMeaning } from "./vectors.ts";
 
 /** From each ranking. */
 const CANDIDATES = 24;
-const [USUAL_PASSAGES, MAX_PASSAGES] = [6, 20];
+export const USUAL_PASSAGES = 6;
+export const MAX_PASSAGES = 20;
 /** The constant of reciprocal rank fusion: the larger it is, the more agreement counts over a first place. */
 const FUSION_K = 60;
 
@@ -54,7 +55,30 @@ const Passage = z.object({
   untrusted: z.literal(true),
 });
 
-export const searchDocuments = (catchUp: (session: Session) => Promise<boolean>) =>
+type CatchUp = (session: Session) => Promise<boolean>;
+
+async function rank(session: Session, catchUp: CatchUp, query: string, within: string[] | undefined) {
+  const [isCurrent, { ids: near, warning }] = await Promise.all([catchUp(session), byMeaning(session, query, within)]);
+  const fused = fuse([await rankByWords(session, query, within, CANDIDATES), near ?? []]);
+  return { fused, near, warning, isCurrent };
+}
+
+async function passagesOf(session: Session, ids: string[]) {
+  const found = visiblePassages(session).select(["passages.id", "item_id", "title", "page", "text"]);
+  const rows = ids.length > 0 ? await found.where("passages.id", "in", ids).execute() : [];
+  return rows
+    .sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id))
+    .map(({ id, item_id, title, page, text }) => ({
+      file_id: item_id,
+      name: title,
+      page: page ?? undefined,
+      part: partOf(id),
+      text: text.trim(),
+      untrusted: true as const,
+    }));
+}
+
+export const searchDocuments = (catchUp: CatchUp) =>
   operation({
     name: "search_documents",
     summary:
@@ -78,28 +102,42 @@ export const searchDocuments = (catchUp: (session: Session) => Promise<boolean>)
     }),
     async run(session, { query, limit, ...scope }) {
       const within = await scopeOf(session, scope);
-      const [isCurrent, { ids: near, warning }] = await Promise.all([
-        catchUp(session),
-        byMeaning(session, query, within),
-      ]);
-      const ids = fuse([await rankByWords(session, query, within, CANDIDATES), near ?? []]);
-      const found = visiblePassages(session).select(["passages.id", "item_id", "title", "page", "text"]);
-      const rows = ids.length > 0 ? await found.where("passages.id", "in", ids).execute() : [];
-      const passages = rows
-        .sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id))
-        .map(({ id, item_id, title, page, text }) => ({
-          file_id: item_id,
-          name: title,
-          page: page ?? undefined,
-          part: partOf(id),
-          text: text.trim(),
-          untrusted: true as const,
-        }));
+      const { fused, near, warning, isCurrent } = await rank(session, catchUp, query, within);
+      const passages = await passagesOf(session, fused);
       return {
         passages: new PageBudget(session.actor, Math.min(limit, MAX_PASSAGES)).take(passages).rows,
         ranking: near ? ("hybrid" as const) : ("full_text" as const),
         warning,
         ...(!isCurrent && { incomplete: true as const }),
       };
+    },
+  });
+
+export const Rankings = z.object({
+  passages: z.array(Passage),
+  by_meaning: z.array(Passage).nullable().describe("What vectors alone give. Null without an embedding model"),
+});
+
+export const rankPassages = (catchUp: CatchUp) =>
+  operation({
+    name: "rank_passages",
+    summary: `The first ${MAX_PASSAGES} passages as search_documents ranks them, beside those by meaning alone. For measuring retrieval.`,
+    http: "GET /documents/rankings",
+    who: "member",
+    effect: "read",
+    toolset: "workspace",
+    unlisted: true,
+    input: z.object({
+      query: Text.max(1000),
+      collections: z.array(ItemRef).max(20).default([]).describe("Only the files in these"),
+    }),
+    output: Rankings,
+    async run(session, { query, collections }) {
+      const files = new Set<string>();
+      for (const collection of collections)
+        for (const id of (await scopeOf(session, { collection })) ?? []) files.add(id);
+      const { fused, near } = await rank(session, catchUp, query, collections.length > 0 ? [...files] : undefined);
+      const first = async (ids: string[]) => (await passagesOf(session, ids)).slice(0, MAX_PASSAGES);
+      return { passages: await first(fused), by_meaning: near ? await first(near) : null };
     },
   });

@@ -38,6 +38,7 @@ export const samples = {
   delete_file: async (scene) => ({ id: await own(scene) }),
 
   add_note: { title: "On call", content: "ring twice, then wait" },
+  rank_passages: after(others, { query: "claude" }),
   search_documents: after(others, { query: "claude" }),
 
   list_model_profiles: {},
