@@ -4,6 +4,7 @@ import { answering, hostedWaker } from "#assistant/answering";
 import { chats } from "#assistant/chats";
 import { evalProcedure, evals } from "#assistant/evals";
 import { forge, functionDrafting } from "#assistant/forge";
+import { featureRequests } from "#assistant/feature-requests";
 import { guardrails } from "#assistant/guardrails";
 import { httpTools } from "#assistant/http-tools";
 import { loopProcedure, loops } from "#assistant/loops";
@@ -79,6 +80,7 @@ const ITEM_FEATURES = [
   whiteboards,
   cardBoards,
   incoming,
+  featureRequests,
 ] as const;
 export const KINDS = [collection, ...ITEM_FEATURES.flatMap((feature): readonly Kind[] => feature.kinds), widget];
 

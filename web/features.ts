@@ -22,6 +22,7 @@ import { cardBoards } from "./card-boards/index.ts";
 import { chats } from "./chats/index.ts";
 import { collections } from "./collections/index.ts";
 import type { Feature } from "./feature.ts";
+import { featureRequests } from "./feature-requests/index.ts";
 import { files } from "./files/index.ts";
 import { guardrails } from "./guardrails/index.ts";
 import { home } from "./home/index.ts";
@@ -72,6 +73,7 @@ const features: Feature[] = [
   cardBoards,
   tables,
   terms,
+  featureRequests,
   collections,
   memories,
   hostedAgents,

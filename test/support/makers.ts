@@ -3,6 +3,7 @@ export const MAKERS = {
   artifact: (title) => ["create_artifact", { title, content: "what it says" }],
   card_board: (title) => ["create_card_board", { title }],
   collection: (name) => ["create_collection", { name }],
+  feature_request: (title) => ["create_feature_request", { title }],
   file: (filename) => ["create_file", { filename, content_text: "what it says" }],
   inbound_message: (subject) => ["save_message", { subject, text: "what it says" }],
   // The guard refuses this name without looking it up, so no preview is fetched.

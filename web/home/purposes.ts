@@ -20,6 +20,7 @@ export const PURPOSES: Record<string, string> = {
   "/whiteboards": "Draw together, with agents too.",
   "/cards": "Walls of cards to sort and rank together.",
   "/terms": "What your team's words mean.",
+  "/feature-requests": "Ideas, from filing through approval to shipping.",
   "/collections": "Groups of items that an agent can read in one go.",
   "/memory": "Lasting facts that only you can read.",
   "/hosted-agents": "Agents that run here, on a model that you choose.",

@@ -1,4 +1,5 @@
-import type { ComponentProps, PropsWithChildren, ReactNode } from "react";
+import type { ComponentProps, ReactNode } from "react";
+import { ColumnFrame, Columns } from "../ui/columns.tsx";
 import { Section } from "../ui/page.tsx";
 import { periodOf, periodsFrom, type Sort, sorted } from "./arranging.ts";
 import { useDesk } from "./desk.ts";
@@ -32,20 +33,9 @@ export function ListView({ sort }: { sort: Sort }) {
 type ColumnProps = Omit<ComponentProps<typeof Pile>, "Entry"> & { icon?: ReactNode };
 
 export const Column = ({ icon, ...pile }: ColumnProps) => (
-  <div className="flex min-w-0 snap-start flex-col rounded-xl bg-wash">
-    <h2 className="flex items-center gap-2 px-3 pt-2.5 pb-1 text-[13px] font-semibold">
-      {icon}
-      {pile.label}
-      <span className="font-normal text-muted tabular-nums">{pile.todos.length}</span>
-    </h2>
+  <ColumnFrame label={pile.label} icon={icon} count={pile.todos.length}>
     <Pile Entry={Card} empty="Nothing here" {...pile} className="min-h-24 flex-1 rounded-xl p-1.5" />
-  </div>
-);
-
-const Columns = ({ children }: PropsWithChildren) => (
-  <div className="relative -mx-4 grid flex-1 auto-cols-[78%] grid-flow-col gap-2 overflow-x-auto px-4 max-md:snap-x max-md:scroll-px-4 md:mx-0 md:auto-cols-[minmax(11.5rem,1fr)] md:px-0">
-    {children}
-  </div>
+  </ColumnFrame>
 );
 
 export function BoardView() {

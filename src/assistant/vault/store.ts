@@ -33,6 +33,9 @@ export async function usableSecrets(view: View): Promise<SecretRow[]> {
   );
 }
 
+export const findUsableSecret = async (view: View, name: string) =>
+  (await usableSecrets(view)).find((secret) => secret.name === name);
+
 export function secretAmong(secrets: readonly SecretRow[], name: string): SecretRow {
   const found = secrets.find((secret) => secret.name === name);
   if (found) return found;

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { roomEvent } from "#bus/conversations";
 import { DecisionNote, decide, fileReview, findReview, onDecision, recordDecision, tellRequester } from "#bus/reviews";
 import { conflict, Id } from "#kernel";
-import { type Change, operation } from "#runtime";
+import { type Change, hook, operation } from "#runtime";
 import { OneResult, oneResult } from "./schema.ts";
 import { type ResultRow, requireResult, titleOfResult } from "./store.ts";
 
@@ -14,7 +14,12 @@ const BY_A_PERSON = {
 } as const;
 type Word = z.output<typeof BY_A_PERSON.input>;
 
-export function askForReview(change: Change, result: ResultRow) {
+/** When a card is posted, or its decision undone. A reaction may keep it from all but administrators. */
+export const resultWaiting = hook<{ result: ResultRow; isForAdmins: boolean }>("result about to wait for review");
+
+export async function askForReview(change: Change, result: ResultRow) {
+  const waiting = { result, isForAdmins: false };
+  await change.trigger(resultWaiting, waiting);
   const { id, room, note, version, author } = result;
   const choices = [
     { decision: "approve", label: "Approve" },
@@ -27,7 +32,7 @@ export function askForReview(change: Change, result: ResultRow) {
     subject: id,
     title,
     detail: note,
-    room,
+    room: waiting.isForAdmins ? null : room,
     version,
     requested_by: author,
     choices,

@@ -1,13 +1,18 @@
 import { readFile } from "node:fs/promises";
 import { z } from "zod";
 import { invalid, type Route } from "#kernel";
-import { operation, type View } from "#runtime";
-import { announce, checkMay, ItemRef, type Kind, mayEdit, requireItem } from "#workspace/items";
+import { type Change, operation, type View } from "#runtime";
+import { announce, checkMay, type Item, ItemRef, type Kind, mayEdit, requireItem } from "#workspace/items";
 import { MAX_IMAGE_BYTES, storeImage } from "./images.ts";
 import { attachBlob } from "./store.ts";
 
 /** A kind's own operation for storing an image that one of its items shows. */
-export function imageAddition<const Name extends string, const Http extends Route>(kind: Kind, name: Name, http: Http) {
+export function imageAddition<const Name extends string, const Http extends Route, Data>(
+  kind: Kind<Data>,
+  name: Name,
+  http: Http,
+  onAdded?: (change: Change, item: Item<Data>, path: string) => Promise<unknown>,
+) {
   async function requireEditable(view: View, id: string) {
     const item = await requireItem(view, kind, id);
     checkMay(mayEdit, view, kind, item);
@@ -36,6 +41,7 @@ export function imageAddition<const Name extends string, const Http extends Rout
       const item = await requireEditable(change, id);
       await attachBlob(change, image, item);
       announce(change, kind, "image_added", item);
+      await onAdded?.(change, item, image.path);
       return { path: image.path };
     },
   });
