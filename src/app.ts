@@ -5,6 +5,7 @@ import { chats } from "#assistant/chats";
 import { evalProcedure, evals } from "#assistant/evals";
 import { forge, functionDrafting } from "#assistant/forge";
 import { featureRequests } from "#assistant/feature-requests";
+import { forge, functionDrafting } from "#assistant/forge";
 import { guardrails } from "#assistant/guardrails";
 import { httpTools } from "#assistant/http-tools";
 import { loopProcedure, loops } from "#assistant/loops";
