@@ -3,7 +3,6 @@ import { hostedAgents } from "#assistant/agents";
 import { answering, hostedWaker } from "#assistant/answering";
 import { chats } from "#assistant/chats";
 import { evalProcedure, evals } from "#assistant/evals";
-import { forge, functionDrafting } from "#assistant/forge";
 import { featureRequests } from "#assistant/feature-requests";
 import { forge, functionDrafting } from "#assistant/forge";
 import { guardrails } from "#assistant/guardrails";
