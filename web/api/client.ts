@@ -43,7 +43,7 @@ export async function request<Answer>(
   // What is not JSON comes from a proxy whose server is away.
   const answer = await response.json().catch(unreachable);
   if (response.ok) return answer;
-  throw answer.detail ? new ApiError(answer.error, answer.detail) : unreachable();
+  throw answer.detail ? new ApiError(answer.error, `${answer.detail} ${answer.quoted ?? ""}`.trim()) : unreachable();
 }
 
 export function call<R extends Route>(

@@ -3,9 +3,7 @@ import { PlainReview } from "../bus/reviews/plain-review.tsx";
 import type { Review } from "../feature.ts";
 import { CodeBlock } from "../ui/code-block.tsx";
 import { Loaded } from "../ui/states.tsx";
-
-/** What would be invisible, or would reorder the text around it, is written as its escape. */
-const visible = (json: string) => json.replace(/\p{Cf}/gu, (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`);
+import { withHiddenShown } from "./code.ts";
 
 /** The choices come only with the arguments, so that nobody allows a call unseen. */
 export default function HeldCall({ review }: { review: Review }) {
@@ -13,7 +11,7 @@ export default function HeldCall({ review }: { review: Review }) {
     <Loaded query={useRead("GET /held-calls/:id", { id: review.id }, { changedBy: [], isFixed: true })}>
       {(call) => (
         <>
-          <CodeBlock label="Arguments">{visible(call.arguments)}</CodeBlock>
+          <CodeBlock label="Arguments">{withHiddenShown(call.arguments)}</CodeBlock>
           <PlainReview review={review} />
         </>
       )}

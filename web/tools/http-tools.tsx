@@ -8,6 +8,7 @@ import { Form, type Values } from "../ui/form.tsx";
 import { List, Row } from "../ui/list.tsx";
 import { Section } from "../ui/page.tsx";
 import { Loaded } from "../ui/states.tsx";
+import { jsonIn } from "./code.ts";
 
 type HttpTool = Output<"GET /http-tools">["tools"][number];
 
@@ -55,14 +56,6 @@ function headersIn(text: string): Record<string, string> {
   );
 }
 
-function schemaIn(text: string): Record<string, unknown> {
-  try {
-    return JSON.parse(text.trim() || "{}");
-  } catch (error) {
-    throw new Error(`The arguments are not JSON: ${(error as Error).message}`);
-  }
-}
-
 function ToolForm({ tool, close }: { tool?: HttpTool; close(): void }) {
   async function save({ text }: Values) {
     await write(tool ? "PATCH /http-tools/:name" : "POST /http-tools", {
@@ -71,7 +64,7 @@ function ToolForm({ tool, close }: { tool?: HttpTool; close(): void }) {
       method: text("method"),
       url: text("url"),
       headers: headersIn(text("headers")),
-      input_schema: schemaIn(text("input_schema")),
+      input_schema: jsonIn(text("input_schema"), "The arguments"),
     });
     close();
   }

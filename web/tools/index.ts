@@ -2,8 +2,14 @@ import { Wrench } from "lucide-react";
 import { lazy } from "react";
 import { type Feature, page } from "../feature.ts";
 
+const forgePage = () => import("./forge/forge-page.tsx");
+
 export const tools: Feature = {
-  pages: [page("/tools", () => import("./tools-page.tsx"))],
+  pages: [
+    page("/tools", () => import("./tools-page.tsx")),
+    page("/tools/forge", forgePage),
+    page("/tools/forge/$name", forgePage),
+  ],
   navigation: [{ label: "Tools", to: "/tools", icon: Wrench, inWorkspace: true }],
   reviews: { tool_call: { label: "Tool call", icon: Wrench, Body: lazy(() => import("./held-call.tsx")) } },
   activity: {

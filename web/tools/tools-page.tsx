@@ -9,6 +9,7 @@ import { List, Row } from "../ui/list.tsx";
 import { Page, Section } from "../ui/page.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { toastError } from "../ui/toast.tsx";
+import { Functions } from "./forge/functions.tsx";
 import { HttpTools } from "./http-tools.tsx";
 import { McpServers } from "./mcp-servers.tsx";
 import { POLICIES } from "./policies.ts";
@@ -28,6 +29,7 @@ export default function ToolsPage() {
     <Page title="Tools">
       {is_admin && <McpServers />}
       {is_admin && <HttpTools />}
+      {is_admin && <Functions />}
       <Section title="All tools">
         <div className="space-y-3">
           <p className="text-muted">
