@@ -20,6 +20,7 @@ import { automations } from "#automation/automations";
 import { listeners, listenerTrigger } from "#automation/listeners";
 import { schedules, scheduleTrigger } from "#automation/schedules";
 import { webhooks, webhookTrigger } from "#automation/webhooks";
+import { workers } from "#automation/workers";
 import { activity } from "#bus/activity";
 import { board } from "#bus/board";
 import { briefing } from "#bus/briefing";
@@ -144,6 +145,7 @@ const createFeatures = (finder = search(...KINDS.map(searchSourceOf), passageSou
     schedules,
     webhooks,
     automations(TRIGGERS),
+    workers,
   ] as const;
 
 export const allOperations = () => createFeatures().flatMap((feature: Feature) => feature.operations ?? []);

@@ -12,7 +12,10 @@ jobs:
   check:
     runs-on: ubuntu-latest
     # Debian, because Ubuntu packages Chromium only as a snap.
-    container: node:20-bookworm
+    container:
+      image: node:20-bookworm
+      # The workers' sandbox makes namespaces, which Docker forbids by default.
+      options: --privileged
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4

@@ -11,6 +11,7 @@ import { addPeopleCommands } from "./commands/people.ts";
 import { addServe } from "./commands/serve.ts";
 import { addUpkeepCommands } from "./commands/upkeep.ts";
 import { addWakerCommands } from "./commands/wakers.ts";
+import { addWorkerCommands } from "./commands/workers.ts";
 
 // Commands import what they need when they run. Hooks start this file on every turn of an agent, so it must load fast.
 export const program = new Command("agent-bus")
@@ -32,4 +33,5 @@ addWakerCommands(program);
 addOAuthCommands(program);
 addGuardCommands(program);
 addEvalCommand(program);
+addWorkerCommands(program);
 addUpkeepCommands(program);

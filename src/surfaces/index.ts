@@ -13,6 +13,7 @@ import { mountForms } from "#surfaces/tables";
 import { mountUpkeep } from "#surfaces/upkeep";
 import { mountWeb } from "#surfaces/web";
 import { mountWebhooks } from "#surfaces/webhooks";
+import { mountWorkers } from "#surfaces/workers";
 
 /** Everything that the server answers over HTTP. Surfaces translate; the rules are in the operations. */
 export function createHttp(runtime: Runtime): Http {
@@ -36,6 +37,7 @@ export function createHttp(runtime: Runtime): Http {
   mountOAuth(http, services);
   mountAdmin(http, runtime);
   mountFileLinks(http, runtime);
+  mountWorkers(http, services);
   mountShares(http, services);
   mountForms(http, services);
   mountWebhooks(http, runtime);

@@ -13,3 +13,4 @@ export * from "./resources.ts";
 export * from "./scale.ts";
 export * from "./tables.ts";
 export * from "./wakers.ts";
+export * from "./workers.ts";

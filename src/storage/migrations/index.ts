@@ -24,6 +24,7 @@ import { tableForms } from "./table-forms.ts";
 import { todos } from "./todos.ts";
 import { toolPolicies } from "./tool-policies.ts";
 import { wakers } from "./wakers.ts";
+import { workerJobs } from "./worker-jobs.ts";
 
 /** Applied in this order and recorded by name. A released migration is never edited or renamed: add another. */
 export const MIGRATIONS: Record<string, Migration> = {
@@ -50,6 +51,7 @@ export const MIGRATIONS: Record<string, Migration> = {
   "021-outside-tools": outsideTools,
   "022-automations": automations,
   "023-email": email,
+  "025-worker-jobs": workerJobs,
   "027-evals": evals,
   "028-forge": forge,
 };

@@ -6,7 +6,7 @@ import { contentOf, file, followLink, receiveUpload } from "#workspace/files";
 import { requireItem } from "#workspace/items";
 import { download } from "./download.ts";
 
-export { attachment } from "./download.ts";
+export { attachment, download } from "./download.ts";
 
 /** The address is the whole credential, so any page may use it, a sandboxed one included. */
 const FOR_ANY_PAGE = { "access-control-allow-origin": "*", "cross-origin-resource-policy": "cross-origin" };

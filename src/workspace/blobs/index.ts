@@ -4,7 +4,7 @@ import { releaseBlobs, sweepBlobs } from "./store.ts";
 
 export { imageAddition } from "./adding.ts";
 export { findImage, MAX_IMAGE_BYTES, storeImage } from "./images.ts";
-export { attachBlob, findBlob, readBlob, releaseBlobs, type StoredBlob, storeBlob } from "./store.ts";
+export { attachBlob, findBlob, readBlob, releaseBlobs, type StoredBlob, type Storer, storeBlob } from "./store.ts";
 
 const sweepSpool = job<null>({
   kind: "blobs.sweep_spool",

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { invalid, tooLong } from "#kernel";
 import { type Change, operation, type Session, validate } from "#runtime";
 import type { Spooled } from "#storage";
-import { attachBlob, type StoredBlob, storeBlob } from "#workspace/blobs";
+import { attachBlob, type StoredBlob, type Storer, storeBlob } from "#workspace/blobs";
 import { createItem, fileItem } from "#workspace/items";
 import { essenceOf, firstReading, PDF, readText, typeOfName, UNKNOWN_TYPE } from "./formats.ts";
 import { BODY_CHARS, file, type Reading } from "./kind.ts";
@@ -21,11 +21,11 @@ export interface Stored {
 }
 
 /** Short text is read at once, so that it can be searched as soon as the call returns. The rest is left to a job. */
-async function store(session: Session, bytes: Spooled, mime_type: string): Promise<Stored> {
+export async function storeSpooled(storer: Storer, bytes: Spooled, mime_type: string): Promise<Stored> {
   const reading = firstReading(mime_type);
   const isShortText = reading.text_status === "reading" && mime_type !== PDF && bytes.size <= BODY_CHARS;
   const read = isShortText ? readText(await readFile(bytes.path), mime_type) : { reading };
-  return { ...read, blob: await storeBlob(session, bytes, { mime_type, is_image: 0 }) };
+  return { ...read, blob: await storeBlob(storer, bytes, { mime_type, is_image: 0 }) };
 }
 
 export async function storeInline(session: Session, content: Buffer, type: string): Promise<Stored> {
@@ -33,7 +33,7 @@ export async function storeInline(session: Session, content: Buffer, type: strin
     throw tooLong(`Content in a call may be at most ${MAX_INLINE_MB} MB. Use create_file_upload for more.`);
   }
   const bytes = await session.services.blobs.spool([content]);
-  return store(session, bytes, type).finally(bytes.discard);
+  return storeSpooled(session, bytes, type).finally(bytes.discard);
 }
 
 export async function addFile(change: Change, details: Details, stored: Stored, { isFromOutside = false } = {}) {
@@ -74,7 +74,7 @@ async function receive(session: Session, { content_text, content_base64, ...give
   const details = { ...given, filename };
   const known = given.mime_type ?? typeOfName(filename);
   if (upload)
-    return { details, ...(await store(session, upload, known ?? essenceOf(upload.mimeType) ?? UNKNOWN_TYPE)) };
+    return { details, ...(await storeSpooled(session, upload, known ?? essenceOf(upload.mimeType) ?? UNKNOWN_TYPE)) };
 
   const type = known ?? (content_text === undefined ? UNKNOWN_TYPE : "text/plain");
   if (!INLINE_TYPES.test(type)) {

@@ -1,0 +1,3 @@
+export * from "./catalogue.ts";
+export * from "./order.ts";
+export * from "./protocol.ts";
