@@ -19,6 +19,7 @@ import { webSearch } from "#assistant/web-search";
 import { automations } from "#automation/automations";
 import { listeners, listenerTrigger } from "#automation/listeners";
 import { schedules, scheduleTrigger } from "#automation/schedules";
+import { slack, slackTrigger } from "#automation/slack";
 import { webhooks, webhookTrigger } from "#automation/webhooks";
 import { workers } from "#automation/workers";
 import { activity } from "#bus/activity";
@@ -86,7 +87,7 @@ const ITEM_FEATURES = [
 export const KINDS = [collection, ...ITEM_FEATURES.flatMap((feature): readonly Kind[] => feature.kinds), widget];
 
 const PROCEDURES: Procedure[] = [evalProcedure, functionDrafting, loopProcedure];
-const TRIGGERS = [listenerTrigger(KINDS), scheduleTrigger, webhookTrigger];
+const TRIGGERS = [listenerTrigger(KINDS), scheduleTrigger, webhookTrigger, slackTrigger];
 
 /** The order is that of the gates, the reactions and the tool list. */
 const createFeatures = (finder = search(...KINDS.map(searchSourceOf), passageSource)) =>
@@ -144,6 +145,7 @@ const createFeatures = (finder = search(...KINDS.map(searchSourceOf), passageSou
     listeners(KINDS),
     schedules,
     webhooks,
+    slack,
     automations(TRIGGERS),
     workers,
   ] as const;

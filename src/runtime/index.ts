@@ -30,4 +30,4 @@ export type { Sealer } from "./sealer.ts";
 export { serverState } from "./server-state.ts";
 export { standardFetch } from "./standard-fetch.ts";
 export { inThread } from "./thread.ts";
-export { checkUrl, isAllowedHost, RefusedUrl, Unreachable } from "./url-guard.ts";
+export { checkUrl, isAllowedHost, mayCarrySecrets, RefusedUrl, Unreachable } from "./url-guard.ts";

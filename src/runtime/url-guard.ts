@@ -1,6 +1,6 @@
 import { isIP } from "node:net";
 import ipaddr from "ipaddr.js";
-import { messageOf, type Settings } from "#kernel";
+import { isLoopback, messageOf, type Settings } from "#kernel";
 
 /** The guard refused, so nothing was sent and trying again will not help. */
 export class RefusedUrl extends Error {}
@@ -19,6 +19,9 @@ const AZURE_PLATFORM = "168.63.129.16";
 export const hostOf = (url: URL) => url.hostname.replace(/^\[|\]$|\.$/g, "");
 
 export const isAllowedHost = (settings: Settings, url: URL) => settings.OUTBOUND_ALLOW_HOSTS.includes(hostOf(url));
+
+export const mayCarrySecrets = (settings: Settings, url: URL) =>
+  url.protocol === "https:" || isLoopback(url.hostname) || isAllowedHost(settings, url);
 
 function mayCall(text: string, allowLoopback: boolean) {
   const address = ipaddr.process(text);

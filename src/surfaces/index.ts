@@ -9,6 +9,7 @@ import { mountMcp } from "#surfaces/mcp";
 import { bearerAuthentication, mountOAuth } from "#surfaces/oauth";
 import { describeApi, mountForScripts, mountOperations, unrouted } from "#surfaces/rest";
 import { mountShares } from "#surfaces/shares";
+import { mountSlack } from "#surfaces/slack";
 import { mountForms } from "#surfaces/tables";
 import { mountUpkeep } from "#surfaces/upkeep";
 import { mountWeb } from "#surfaces/web";
@@ -41,6 +42,7 @@ export function createHttp(runtime: Runtime): Http {
   mountShares(http, services);
   mountForms(http, services);
   mountWebhooks(http, runtime);
+  mountSlack(http, services);
   mountWeb(http, runtime);
 
   http.notFound((c) => errorResponse(c, unrouted(http, c)));

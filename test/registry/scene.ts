@@ -39,7 +39,7 @@ export const after =
   };
 
 /** A network on which every URL leads to a sample's own stand-in, so that one the fuzzer makes up is never called. */
-export const leadingTo = (standInUrl: () => string) => ({
+export const leadingTo = (standInUrl: (asked: URL) => string) => ({
   resolve: fakeNetwork().resolve,
-  send: (_url, _addresses, request) => sendPinned(new URL(standInUrl()), ["127.0.0.1"], request),
+  send: (url, _addresses, request) => sendPinned(new URL(standInUrl(url)), ["127.0.0.1"], request),
 });

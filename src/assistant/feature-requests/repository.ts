@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { findUsableSecret } from "#assistant/vault";
-import { type Actor, HttpUrl, invalid, isLoopback, SERVER } from "#kernel";
-import { ADMINS, isAllowedHost, operation, serverState, type View } from "#runtime";
+import { type Actor, HttpUrl, invalid, SERVER } from "#kernel";
+import { ADMINS, mayCarrySecrets, operation, serverState, type View } from "#runtime";
 
 export const TOKEN = "github_pat";
 
@@ -58,7 +58,7 @@ export const setFeatureRepository = operation({
   }),
   async run(change, { api_url, ...chosen }) {
     const url = new URL(api_url);
-    if (url.protocol !== "https:" && !isLoopback(url.hostname) && !isAllowedHost(change.settings, url))
+    if (!mayCarrySecrets(change.settings, url))
       throw invalid("api_url must be an https URL, because the token is sent there.");
     const base = url.origin + url.pathname.replace(/\/$/, "");
     await connected.set(change.db, { ...chosen, api_url: base, connected_by: change.actor.name });

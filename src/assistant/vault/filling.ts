@@ -1,5 +1,5 @@
-import { canonicalName, forbidden, invalid, isLoopback, type Settings } from "#kernel";
-import { isAllowedHost, type Session } from "#runtime";
+import { canonicalName, forbidden, invalid, type Settings } from "#kernel";
+import { mayCarrySecrets, type Session } from "#runtime";
 import type { Revealed } from "./concealing.ts";
 import { hostsOf, readSecret, type SecretRow, secretAmong, usableSecrets } from "./store.ts";
 
@@ -25,7 +25,7 @@ function checkDestination(settings: Settings, secret: SecretRow, destination: UR
       `The secret ${secret.name} may go to ${hosts.join(", ") || "no host"}, and not to ${destination.host}. Nothing was sent.`,
     );
   }
-  if (destination.protocol !== "https:" && !isLoopback(destination.hostname) && !isAllowedHost(settings, destination))
+  if (!mayCarrySecrets(settings, destination))
     throw forbidden(`The secret ${secret.name} travels only over https. Nothing was sent.`);
 }
 

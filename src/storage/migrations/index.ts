@@ -20,6 +20,7 @@ import { people } from "./people.ts";
 import { reviews } from "./reviews.ts";
 import { runtime } from "./runtime.ts";
 import { sharedVersions } from "./shared-versions.ts";
+import { slack } from "./slack.ts";
 import { tableForms } from "./table-forms.ts";
 import { todos } from "./todos.ts";
 import { toolPolicies } from "./tool-policies.ts";
@@ -51,6 +52,7 @@ export const MIGRATIONS: Record<string, Migration> = {
   "021-outside-tools": outsideTools,
   "022-automations": automations,
   "023-email": email,
+  "024-slack": slack,
   "025-worker-jobs": workerJobs,
   "027-evals": evals,
   "028-forge": forge,
