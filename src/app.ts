@@ -154,12 +154,18 @@ export const allOperations = () => createFeatures().flatMap((feature: Feature) =
 
 type OperationsOf<F> = F extends { operations: readonly (infer Each)[] } ? Each : never;
 /** Every operation, with its exact types. Clients are typed from this. */
-export type AnyOperation = OperationsOf<ReturnType<typeof createFeatures>[number]>;
-export type OperationName = AnyOperation["name"];
-export type InputOf<Name extends OperationName> = z.input<Extract<AnyOperation, { name: Name }>["input"]>;
-export type OutputOf<Name extends OperationName> = z.output<Extract<AnyOperation, { name: Name }>["output"]> & {
-  unanswered: number;
-};
+type AnyOperation = OperationsOf<ReturnType<typeof createFeatures>[number]>;
+
+interface Signature<Each extends AnyOperation> {
+  input: z.input<Each["input"]>;
+  output: z.output<Each["output"]> & { unanswered: number };
+}
+// Tables, because searching the union with `Extract` takes the compiler time in the square of its size.
+export type ByName = { [Each in AnyOperation as Each["name"]]: Signature<Each> };
+export type ByRoute = { [Each in AnyOperation as Each["http"]]: Signature<Each> };
+export type OperationName = keyof ByName;
+export type InputOf<Name extends OperationName> = ByName[Name]["input"];
+export type OutputOf<Name extends OperationName> = ByName[Name]["output"];
 
 export type Caller = <Name extends OperationName>(name: Name, input: InputOf<Name>) => Promise<OutputOf<Name>>;
 

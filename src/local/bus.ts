@@ -1,5 +1,5 @@
 import type { IncomingMessage } from "node:http";
-import type { AnyOperation, InputOf, OperationName, OutputOf } from "#app";
+import type { ByRoute } from "#app";
 import { BusError, type ErrorCode, HTTP_STATUS } from "../kernel/errors.ts";
 import type { Access } from "./connections.ts";
 
@@ -79,9 +79,10 @@ export async function callRoute({ url, key }: Access, route: string, input: obje
   return answer.json;
 }
 
-type Route = AnyOperation["http"];
-type NameAt<R extends Route> = Extract<AnyOperation, { http: R }>["name"] & OperationName;
-
 /** Calls an operation by its route, with its types and none of its code. Rejects only with a `BusError`. */
-export const callBus = <R extends Route>(access: Access, route: R, input: InputOf<NameAt<R>>, patience?: Patience) =>
-  callRoute(access, route, input, patience) as Promise<OutputOf<NameAt<R>>>;
+export const callBus = <R extends keyof ByRoute>(
+  access: Access,
+  route: R,
+  input: ByRoute[R]["input"],
+  patience?: Patience,
+) => callRoute(access, route, input, patience) as Promise<ByRoute[R]["output"]>;

@@ -1,10 +1,9 @@
-import type { AnyOperation, InputOf, OutputOf } from "#app";
+import type { ByRoute } from "#app";
 
 // The page names an operation by its route. The registry gives the types, and none of its code.
-export type Route = AnyOperation["http"];
-type NameOf<R extends Route> = Extract<AnyOperation, { http: R }>["name"];
-export type Input<R extends Route> = InputOf<NameOf<R>> & { idempotency_key?: string };
-export type Output<R extends Route> = OutputOf<NameOf<R>>;
+export type Route = keyof ByRoute;
+export type Input<R extends Route> = ByRoute[R]["input"] & { idempotency_key?: string };
+export type Output<R extends Route> = ByRoute[R]["output"];
 
 export const API = "/chat/api";
 const TIMEOUT_MS = 30_000;
