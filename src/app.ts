@@ -17,6 +17,7 @@ import { usage } from "#assistant/usage";
 import { vault } from "#assistant/vault";
 import { webSearch } from "#assistant/web-search";
 import { automations } from "#automation/automations";
+import { email } from "#automation/email";
 import { listeners, listenerTrigger } from "#automation/listeners";
 import { schedules, scheduleTrigger } from "#automation/schedules";
 import { slack, slackTrigger } from "#automation/slack";
@@ -29,6 +30,7 @@ import { claims } from "#bus/claims";
 import { conversations } from "#bus/conversations";
 import { grants } from "#bus/grants";
 import { inbox } from "#bus/inbox";
+import { letters } from "#bus/letters";
 import { mail } from "#bus/mail";
 import { commandLineCredential, members } from "#bus/members";
 import { notifications, notificationWakers } from "#bus/notifications";
@@ -94,6 +96,7 @@ const createFeatures = (finder = search(...KINDS.map(searchSourceOf), passageSou
   [
     members(),
     oversight(),
+    letters,
     signInFeature,
     people,
     grants,
@@ -148,6 +151,7 @@ const createFeatures = (finder = search(...KINDS.map(searchSourceOf), passageSou
     slack,
     automations(TRIGGERS),
     workers,
+    email,
   ] as const;
 
 export const allOperations = () => createFeatures().flatMap((feature: Feature) => feature.operations ?? []);

@@ -2,7 +2,7 @@ import type { Actor, Clock, Credential, Settings } from "#kernel";
 import type { Blobs, Broadcasts, Db, Spooled } from "#storage";
 import type { EventDraft } from "./events/event.ts";
 import type { EventFeed } from "./events/feed.ts";
-import type { GuardedFetch } from "./guarded-fetch.ts";
+import type { GuardedConnect, GuardedFetch } from "./guarded-fetch.ts";
 import type { Hook } from "./hooks.ts";
 import type { Job, Scheduling } from "./jobs/job.ts";
 import type { Log } from "./log.ts";
@@ -41,6 +41,7 @@ export interface Services {
   blobs: Blobs;
   /** The only way to call a URL that a user, agent or client gave. */
   fetch: GuardedFetch;
+  connect: GuardedConnect;
   view(actor: Actor): View;
   /** Resolves once the change is durable. Never call it from inside another change. */
   write<T>(actor: Actor, work: (change: Change) => Promise<T>): Promise<T>;

@@ -1,6 +1,6 @@
 import { lookup } from "node:dns/promises";
 import { once } from "node:events";
-import { isIP } from "node:net";
+import { connect, isIP, type Socket } from "node:net";
 import { SECOND, type Settings } from "#kernel";
 import { checkAddresses, checkUrl, hostOf, Unreachable } from "./url-guard.ts";
 
@@ -41,26 +41,49 @@ export interface Network {
     addresses: string[],
     request: GuardedRequest & { maxBytes: number; signal: AbortSignal },
   ): Promise<GuardedResponse>;
+  /** Likewise, for a protocol that is not HTTP. The signal ends the connection too. */
+  connect(host: string, port: number, addresses: string[], signal: AbortSignal): Promise<Socket>;
 }
 
 const REAL_NETWORK: Network = {
   resolve: async (hostname) => (await lookup(hostname, { all: true })).map(({ address }) => address),
   send: async (...exchange) => (await import("./pinned-request.ts")).sendPinned(...exchange),
+  async connect(host, port, addresses, signal) {
+    const pinned = addresses.map((address) => ({ address, family: isIP(address) }));
+    const socket = connect({ host, port, signal, autoSelectFamily: true, lookup: (_, __, done) => done(null, pinned) });
+    await once(socket, "connect");
+    return socket;
+  },
 };
 
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 
-export function createGuardedFetch(settings: Settings, replaced: Partial<Network> = {}): GuardedFetch {
-  const network = { ...REAL_NETWORK, ...replaced };
+async function addressesOf(network: Network, host: string, signal: AbortSignal) {
+  if (isIP(host)) return [host];
+  // A lookup cannot be cancelled, only left behind.
+  const gaveUp = once(signal, "abort").then(() => Promise.reject(signal.reason));
+  return Promise.race([gaveUp, network.resolve(host)]).catch((cause) => {
+    throw new Unreachable(cause);
+  });
+}
 
-  async function addressesOf(host: string, signal: AbortSignal) {
-    if (isIP(host)) return [host];
-    // A lookup cannot be cancelled, only left behind.
-    const gaveUp = once(signal, "abort").then(() => Promise.reject(signal.reason));
-    return Promise.race([gaveUp, network.resolve(host)]).catch((cause) => {
+/** A connection to a host that an administrator named, which may be on loopback. Fails as the fetch does. */
+export type GuardedConnect = (host: string, port: number, signal: AbortSignal) => Promise<Socket>;
+
+export function createGuardedConnect(settings: Settings, replaced: Partial<Network> = {}): GuardedConnect {
+  const network = { ...REAL_NETWORK, ...replaced };
+  return async (host, port, signal) => {
+    const url = checkUrl(settings, `https://${host}`, true);
+    const addresses = await addressesOf(network, hostOf(url), signal);
+    checkAddresses(settings, url, addresses, true);
+    return network.connect(hostOf(url), port, addresses, signal).catch((cause) => {
       throw new Unreachable(cause);
     });
-  }
+  };
+}
+
+export function createGuardedFetch(settings: Settings, replaced: Partial<Network> = {}): GuardedFetch {
+  const network = { ...REAL_NETWORK, ...replaced };
 
   return async function guardedFetch(target, request = {}) {
     const { timeoutMs = 10 * SECOND, maxBytes = 1 << 20, redirects = 0, method = "GET" } = request;
@@ -76,7 +99,7 @@ export function createGuardedFetch(settings: Settings, replaced: Partial<Network
       let { headers = {}, allowLoopback = false } = request;
       for (let next = target, hop = 0; ; hop++) {
         const url = checkUrl(settings, next, allowLoopback);
-        const addresses = await addressesOf(hostOf(url), signal);
+        const addresses = await addressesOf(network, hostOf(url), signal);
         checkAddresses(settings, url, addresses, allowLoopback);
         const response = await network.send(url, addresses, { ...request, method, headers, maxBytes, signal });
         const location = REDIRECTS.has(response.status) && response.headers.get("location");

@@ -5,7 +5,7 @@ import { runChange } from "./change.ts";
 import type { Services } from "./context.ts";
 import { EventFeed } from "./events/feed.ts";
 import type { Feature } from "./feature.ts";
-import { createGuardedFetch, type Network } from "./guarded-fetch.ts";
+import { createGuardedConnect, createGuardedFetch, type Network } from "./guarded-fetch.ts";
 import { JobWorker } from "./jobs/worker.ts";
 import type { Log } from "./log.ts";
 import { Dispatcher } from "./operations/dispatcher.ts";
@@ -62,6 +62,7 @@ async function assemble(storage: Storage, { settings, features, log, clock, netw
     broadcasts: storage.broadcasts,
     blobs: openBlobs(settings),
     fetch: createGuardedFetch(settings, network),
+    connect: createGuardedConnect(settings, network),
     view: (actor) => ({ db, actor, settings, sealer, now: clock() }),
     async write(actor, work) {
       const done = await storage.write(async (transaction) => {

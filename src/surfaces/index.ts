@@ -3,6 +3,7 @@ import { asBusError } from "#kernel";
 import type { Runtime } from "#runtime";
 import { mountA2A } from "#surfaces/a2a";
 import { mountAdmin } from "#surfaces/admin";
+import { mountInboundEmail } from "#surfaces/email";
 import { mountFileLinks } from "#surfaces/files";
 import { errorResponse, type Http, limitBodies, ownHostOnly, requireBearer } from "#surfaces/http";
 import { mountMcp } from "#surfaces/mcp";
@@ -43,6 +44,7 @@ export function createHttp(runtime: Runtime): Http {
   mountForms(http, services);
   mountWebhooks(http, runtime);
   mountSlack(http, services);
+  mountInboundEmail(http, services);
   mountWeb(http, runtime);
 
   http.notFound((c) => errorResponse(c, unrouted(http, c)));

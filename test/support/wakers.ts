@@ -22,7 +22,7 @@ export function fakeNetwork(answer = (_request, _count) => ({}), resolve = async
     await stream?.write(Buffer.from(text));
     return { ...head, body: Buffer.from(stream ? "" : text) };
   }
-  return { requests, resolve, send };
+  return { requests, resolve, send, connect: () => Promise.reject(new Error("connect ECONNREFUSED")) };
 }
 
 /** A `fakeNetwork` answer that passes the challenge of MCP Events, and leaves the rest to `answer`. */

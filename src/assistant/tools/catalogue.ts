@@ -31,7 +31,8 @@ export const KEPT_NAMES = new Set([LOAD_TOOLS, LOOP_DONE, WEB_SEARCH]);
 export const covers = (entry: string, tool: string) =>
   entry.endsWith("__*") ? tool.startsWith(entry.slice(0, -1)) : entry === tool;
 
-export const callsOut = ({ toolset, effect }: Operation) => toolset === "assistant" && effect === "external";
+export const callsOut = ({ toolset, effect }: Operation) =>
+  (toolset === "assistant" || toolset === "automation") && effect === "external";
 
 export const isBusTool = ({ toolset = "bus" }: Operation) => toolset === "bus";
 

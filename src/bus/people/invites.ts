@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { DAY, Id, isoTime, newId, newSecret, notFound, preview, sha256 } from "#kernel";
+import { Address, postLetter } from "#bus/letters";
+import { DAY, Id, invalid, isoTime, newId, newSecret, notFound, preview, sha256 } from "#kernel";
 import { ADMINS, type Change, operation, type View } from "#runtime";
 import type { Flag } from "#storage";
 
@@ -7,6 +8,8 @@ export interface InviteRow {
   id: string;
   hash: string;
   label: string;
+  /** Where it was mailed. */
+  email: string | null;
   enabled: Flag;
   max_uses: number | null;
   uses: number;
@@ -24,6 +27,7 @@ declare module "#storage" {
 const Invite = z.object({
   id: z.string(),
   label: z.string(),
+  email: z.string().nullable(),
   status: z.enum(["ok", "off", "expired", "used_up"]),
   uses: z.int(),
   max_uses: z.int().nullable(),
@@ -46,6 +50,12 @@ const presentInvite = (view: View, invite: InviteRow) => ({
   created_at: isoTime(invite.created_at),
 });
 
+const invitation = ({ created_by, expires_at }: InviteRow, url: string) => ({
+  subject: `${created_by} invites you to agent-bus`,
+  text: `${created_by} invites you to their workspace at ${new URL(url).host}. Choose a name and a password here:\n\n${url}\n\nThe link lets one person in${expires_at ? `, until ${new Date(expires_at).toUTCString()}` : ""}.`,
+  expiresAt: expires_at ?? undefined,
+});
+
 const noSuchInvite = (id: string) => notFound(`There is no invite ${preview(id, 40)}. The list of invites gives ids.`);
 
 export const createInvite = operation({
@@ -60,15 +70,18 @@ export const createInvite = operation({
     label: z.string().trim().max(100).default("").describe("Whom it is for. Only administrators see it"),
     days: z.number().min(0).max(365).default(7).describe("How long it lasts: up to 365, or 0 for no end; default 7"),
     max_uses: z.int().min(0).max(1000).default(1).describe("Up to 1000 people, or 0 for no limit; default 1"),
+    email: Address.optional().describe("Also mail it to this address. It then lets one person in"),
   }),
   output: OneInvite.extend({ url: z.string() }),
-  async run(change, { label, days, max_uses }) {
+  async run(change, { label, days, max_uses, email }) {
     const { db, actor, now, settings } = change;
+    if (email && max_uses !== 1) throw invalid("A mailed invite lets one person in. Leave max_uses out.");
     const token = newSecret("abi");
     const invite: InviteRow = {
       id: newId("inv"),
       hash: sha256(token),
-      label,
+      label: label || (email ?? ""),
+      email: email ?? null,
       enabled: 1,
       max_uses: max_uses || null,
       uses: 0,
@@ -78,7 +91,9 @@ export const createInvite = operation({
     };
     await db.insertInto("invites").values(invite).execute();
     change.emit("invite.created", { subject: invite.id, audience: [ADMINS] });
-    return { invite: presentInvite(change, invite), url: `${settings.PUBLIC_URL}/join/${token}` };
+    const url = `${settings.PUBLIC_URL}/join/${token}`;
+    if (email) await postLetter(change, { to: email, ...invitation(invite, url) });
+    return { invite: presentInvite(change, invite), url };
   },
 });
 

@@ -1,5 +1,6 @@
 // Joining comes before there is a credential, so these are no operations.
 import { z } from "zod";
+import { holderOf, setAddress } from "#bus/letters";
 import { enrol, findMember, updateMember } from "#bus/members";
 import { hashPassword, NewPassword, savePassword, startSession } from "#bus/sign-in";
 import { conflict, NewName, SERVER, sha256, unauthorized } from "#kernel";
@@ -16,7 +17,13 @@ const REFUSALS = {
 };
 
 const Link = z.object({ token: z.string().trim().max(200) });
-const Newcomer = Link.extend({ name: NewName, display_name: DisplayName.optional(), password: NewPassword });
+const Newcomer = Link.extend({
+  name: NewName,
+  display_name: DisplayName.optional(),
+  password: NewPassword,
+  /** Of a mailed invite. It is asked, because the link may have been passed on. */
+  keep_email: z.boolean().default(false),
+});
 
 const findInvite = ({ db }: Pick<View, "db">, token: string) =>
   db.selectFrom("invites").selectAll().where("hash", "=", sha256(token)).executeTakeFirst();
@@ -38,7 +45,7 @@ export async function checkInvite(services: Services, input: unknown, address: s
   const found = await tryLink(services, validate(Link, input).token, address);
   const { status, detail, invite } = standingOf(services.view(SERVER), found);
   const maker = invite && (await findMember(services.db, invite.created_by));
-  return { status, detail, invited_by: maker?.display_name ?? maker?.name };
+  return { status, detail, invited_by: maker?.display_name ?? maker?.name, email: invite?.email ?? undefined };
 }
 
 async function checkMayJoin(view: View, found: InviteRow | undefined, name: string): Promise<InviteRow> {
@@ -50,14 +57,14 @@ async function checkMayJoin(view: View, found: InviteRow | undefined, name: stri
 
 /** Makes the account and spends the use together, and signs the newcomer in. Returns the new cookie's value. */
 export async function join(services: Services, input: unknown, address: string) {
-  const { token, name, display_name, password } = validate(Newcomer, input);
+  const { token, name, display_name, password, keep_email } = validate(Newcomer, input);
   // Checked before the slow hash, so that a stranger cannot keep the server busy with it.
   await checkMayJoin(services.view(SERVER), await tryLink(services, token, address), name);
   const hash = await hashPassword(password);
 
   return services.write({ ...SERVER, name }, async (change) => {
     const { db } = change;
-    const { id, uses } = await checkMayJoin(change, await findInvite(change, token), name);
+    const { id, uses, email } = await checkMayJoin(change, await findInvite(change, token), name);
     await db
       .updateTable("invites")
       .set({ uses: uses + 1 })
@@ -67,6 +74,7 @@ export async function join(services: Services, input: unknown, address: string) 
     await enrol(change, { name, type: "person" });
     await updateMember(db, name, { display_name: display_name || null });
     await savePassword(change, name, hash);
+    if (keep_email && email && !(await holderOf(db, email))) await setAddress(change, name, email);
     return { name, token: await startSession(change, name) };
   });
 }

@@ -1,10 +1,19 @@
 import { z } from "zod";
+import { addressOf, postLetter } from "#bus/letters";
 import { requireMember } from "#bus/members";
-import { DAY, forbidden, invalid, isoTime, Name, newSecret, sha256 } from "#kernel";
-import { ADMINS, memberTopic, operation, withLockout } from "#runtime";
-import { hashPassword, passwordMatches } from "./hashing.ts";
-import { checkPasswordIsTheirs, NewPassword, Password, passwordHashOf, savePassword } from "./passwords.ts";
+import { conflict, DAY, invalid, isoTime, Name } from "#kernel";
+import { memberTopic, operation } from "#runtime";
+import { hashPassword } from "./hashing.ts";
+import {
+  checkCurrentPassword,
+  checkPasswordIsTheirs,
+  issuePasswordLink,
+  NewPassword,
+  Password,
+  savePassword,
+} from "./passwords.ts";
 import { endSessionsOf } from "./sessions.ts";
+import { resetLetter } from "./wording.ts";
 
 const SignedOut = z.object({ signed_out: z.literal(true) });
 
@@ -18,12 +27,9 @@ export const changePassword = operation({
   input: z.object({ current: Password, password: NewPassword }),
   output: SignedOut,
   async prepare(session, { current, password }) {
-    const { name } = session.actor;
-    checkPasswordIsTheirs(session, name);
-    const verify = async () => (await passwordMatches(current, await passwordHashOf(session.db, name))) || undefined;
-    if (await withLockout(session.services, [{ key: `password of ${name}`, failures: 5 }], verify))
-      return hashPassword(password);
-    throw forbidden("That is not your current password.");
+    checkPasswordIsTheirs(session, session.actor.name);
+    await checkCurrentPassword(session, current);
+    return hashPassword(password);
   },
   async run(change, _input, hash) {
     await savePassword(change, change.actor.name, hash);
@@ -54,19 +60,20 @@ export const createPasswordLink = operation({
   who: "admin",
   effect: "write",
   sensitive: true,
-  input: z.object({ name: Name.optional().describe("Defaults to you") }),
-  output: z.object({ name: z.string(), url: z.string(), expires_at: z.string() }),
-  async run(change, { name = change.actor.name }) {
-    const { db, now, settings } = change;
+  input: z.object({
+    name: Name.optional().describe("Defaults to you"),
+    mail: z.boolean().default(false).describe("Also send it to their email address"),
+  }),
+  output: z.object({ name: z.string(), url: z.string(), expires_at: z.string(), mailed_to: z.string().optional() }),
+  async run(change, { name = change.actor.name, mail }) {
+    const { db, actor, now } = change;
     if ((await requireMember(db, name)).type !== "person") throw invalid(`${name} is an agent, and has no password.`);
     checkPasswordIsTheirs(change, name);
-    const token = newSecret("abl");
-    await db
-      .insertInto("password_links")
-      .values({ hash: sha256(token), member: name, expires_at: now + DAY, created_by: change.actor.name })
-      .execute();
-    change.emit("password_link.created", { subject: name, audience: [ADMINS] });
-    // In the fragment, so that the token reaches no proxy's log.
-    return { name, url: `${settings.PUBLIC_URL}/chat/setup#${token}`, expires_at: isoTime(now + DAY) };
+    const expiresAt = now + DAY;
+    const url = await issuePasswordLink(change, name, { expiresAt, maker: actor.name });
+    const to = mail ? await addressOf(db, name) : undefined;
+    if (mail && !to) throw conflict(`${name} has no email address. Make the link without mail, and pass it on.`);
+    if (to) await postLetter(change, { to, expiresAt, ...resetLetter(name, url, "a day") });
+    return { name, url, expires_at: isoTime(expiresAt), mailed_to: to };
   },
 });

@@ -1,7 +1,17 @@
 import { z } from "zod";
+import { setAddress } from "#bus/letters";
 import { findMember } from "#bus/members";
-import { conflict, Name, SERVER, sha256, unauthorized } from "#kernel";
-import { type Change, memberTopic, type Services, type View, validate, withLockout } from "#runtime";
+import { conflict, forbidden, Name, newSecret, SERVER, sha256, unauthorized } from "#kernel";
+import {
+  ADMINS,
+  type Change,
+  memberTopic,
+  type Services,
+  type Session,
+  type View,
+  validate,
+  withLockout,
+} from "#runtime";
 import type { Db } from "#storage";
 import { hashPassword, passwordMatches } from "./hashing.ts";
 import { signInsReady } from "./readiness.ts";
@@ -48,15 +58,41 @@ export async function savePassword(change: Change, member: string, hash: string)
 export async function forgetSignIn(change: Change, member: string): Promise<void> {
   await change.db.deleteFrom("passwords").where("member", "=", member).execute();
   await change.db.deleteFrom("password_links").where("member", "=", member).execute();
+  await setAddress(change, member, undefined);
   await endSessionsOf(change, member);
+}
+
+/** Returns its URL. A link that its person asked for by mail has no maker. */
+export async function issuePasswordLink(
+  { db, settings, emit }: Change,
+  member: string,
+  { expiresAt, maker }: { expiresAt: number; maker: string | null },
+): Promise<string> {
+  const token = newSecret("abl");
+  await db
+    .insertInto("password_links")
+    .values({ hash: sha256(token), member, expires_at: expiresAt, created_by: maker })
+    .execute();
+  emit("password_link.created", { subject: member, audience: [ADMINS] });
+  // In the fragment, so that the token reaches no proxy's log.
+  return `${settings.PUBLIC_URL}/chat/setup#${token}`;
+}
+
+export async function checkCurrentPassword({ db, actor: { name }, services }: Session, given: string): Promise<void> {
+  const verify = async () => (await passwordMatches(given, await passwordHashOf(db, name))) || undefined;
+  if (!(await withLockout(services, [{ key: `password of ${name}`, failures: 5 }], verify)))
+    throw forbidden("That is not your current password.");
 }
 
 export async function endPasswordLinksBy({ db }: Change, maker: string): Promise<void> {
   await db.deleteFrom("password_links").where("created_by", "=", maker).execute();
 }
 
-export function checkPasswordIsTheirs({ settings }: View, member: string): void {
-  if (member === settings.OWNER_NAME && settings.OWNER_PASSWORD !== undefined) {
+export const isPasswordFixed = ({ settings }: View, member: string) =>
+  member === settings.OWNER_NAME && settings.OWNER_PASSWORD !== undefined;
+
+export function checkPasswordIsTheirs(view: View, member: string): void {
+  if (isPasswordFixed(view, member)) {
     throw conflict("The owner's password comes from the OWNER_PASSWORD setting. Change it there and restart.");
   }
 }

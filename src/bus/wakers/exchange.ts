@@ -56,7 +56,7 @@ function explain(error: unknown): WakeError {
 }
 
 /** The header is a number of seconds or a date. */
-function retryAfterMs({ headers }: GuardedResponse, now: number): number | undefined {
+export function retryAfterMs({ headers }: GuardedResponse, now: number): number | undefined {
   const value = headers.get("retry-after")?.trim() ?? "";
   const ms = /^\d+(\.\d+)?$/.test(value) ? Number(value) * SECOND : Date.parse(value) - now;
   return ms > 0 ? Math.min(Math.ceil(ms), DAY) : undefined;

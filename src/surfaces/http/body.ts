@@ -10,7 +10,7 @@ const MAX_FILE_REQUEST_BYTES = 16 << 20;
 /** Room for a protocol's envelope around arguments, which have a limit of their own. */
 const MAX_NESTING = 64;
 
-function limitTo(maxSize: number): MiddlewareHandler {
+export function limitTo(maxSize: number): MiddlewareHandler {
   function refuse(): never {
     throw tooLong(`A request may be at most ${maxSize >> 20} MiB. Send less.`);
   }

@@ -1,5 +1,6 @@
+import { isEmailSet, requireAccount } from "#automation/email";
 import { checkInvite, join } from "#bus/people";
-import { canAnyoneSignIn, choosePassword, endSession, signIn } from "#bus/sign-in";
+import { askForLink, canAnyoneSignIn, choosePassword, endSession, signIn, signInByLink } from "#bus/sign-in";
 import type { Services } from "#runtime";
 import { headSeq } from "#storage";
 import { clientAddress, type Http, type HttpContext, readJson } from "#surfaces/http";
@@ -25,12 +26,21 @@ export function mountSignIn(http: Http, services: Services): void {
       public_url: settings.PUBLIC_URL,
       hidden_features: person && (await hiddenFeaturesOf(db)),
       needs_setup: !(await canAnyoneSignIn(services)),
+      can_mail: await isEmailSet(db),
     });
   });
 
   http.post("/chat/api/login", async (c) =>
     welcome(c, await signIn(services, (await readJson(c)) ?? {}, clientAddress(c, settings))),
   );
+
+  http.post("/chat/api/login/request", async (c) => {
+    await requireAccount(db);
+    await askForLink(services, (await readJson(c)) ?? {}, clientAddress(c, settings));
+    return c.json({ accepted: true }, 202);
+  });
+
+  http.post("/chat/api/login/link", async (c) => welcome(c, await signInByLink(services, (await readJson(c)) ?? {})));
 
   http.post("/chat/api/setup", async (c) => welcome(c, await choosePassword(services, (await readJson(c)) ?? {})));
 

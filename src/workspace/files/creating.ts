@@ -5,7 +5,7 @@ import { type Change, operation, type Session, validate } from "#runtime";
 import type { Spooled } from "#storage";
 import { attachBlob, type StoredBlob, type Storer, storeBlob } from "#workspace/blobs";
 import { createItem, fileItem } from "#workspace/items";
-import { essenceOf, firstReading, PDF, readText, typeOfName, UNKNOWN_TYPE } from "./formats.ts";
+import { firstReading, PDF, readText, typeOfName, typeOfReceived, UNKNOWN_TYPE } from "./formats.ts";
 import { BODY_CHARS, file, type Reading } from "./kind.ts";
 import { Details, Filename, LinkedFile, presentLinked } from "./schema.ts";
 
@@ -32,8 +32,12 @@ export async function storeInline(session: Session, content: Buffer, type: strin
   if (content.length > MAX_INLINE_MB << 20) {
     throw tooLong(`Content in a call may be at most ${MAX_INLINE_MB} MB. Use create_file_upload for more.`);
   }
-  const bytes = await session.services.blobs.spool([content]);
-  return storeSpooled(session, bytes, type).finally(bytes.discard);
+  return storeContent(session, content, type);
+}
+
+export async function storeContent(storer: Storer, content: Buffer, type: string): Promise<Stored> {
+  const bytes = await storer.services.blobs.spool([content]);
+  return storeSpooled(storer, bytes, type).finally(bytes.discard);
 }
 
 export async function addFile(change: Change, details: Details, stored: Stored, { isFromOutside = false } = {}) {
@@ -74,7 +78,7 @@ async function receive(session: Session, { content_text, content_base64, ...give
   const details = { ...given, filename };
   const known = given.mime_type ?? typeOfName(filename);
   if (upload)
-    return { details, ...(await storeSpooled(session, upload, known ?? essenceOf(upload.mimeType) ?? UNKNOWN_TYPE)) };
+    return { details, ...(await storeSpooled(session, upload, known ?? typeOfReceived(filename, upload.mimeType))) };
 
   const type = known ?? (content_text === undefined ? UNKNOWN_TYPE : "text/plain");
   if (!INLINE_TYPES.test(type)) {

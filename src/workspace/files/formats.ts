@@ -27,6 +27,8 @@ export const essenceOf = (type = "") => /^\s*([\w.+-]{1,60}\/[\w.+-]{1,100})\s*(
 /** By name first, because clients differ: Windows calls a CSV file a spreadsheet. */
 export const typeOfName = (name: string) => essenceOf(getMimeType(name, TYPES));
 
+export const typeOfReceived = (name: string, claimed: string) => typeOfName(name) ?? essenceOf(claimed) ?? UNKNOWN_TYPE;
+
 const claimsText = (type: string) => /^text\/|^application\/(.+\+)?(json|xml)$/.test(type);
 /** Configuration and source files come under many types, which differ from one desktop to the next, and often under none. */
 const mayBeText = (type: string) => !/^(image|audio|video|font)\/|zip$|officedocument/.test(type);

@@ -6,8 +6,8 @@ import { listFiles, updateFile } from "./operations.ts";
 import { shareFiles, unshareFiles } from "./sharing.ts";
 import { createFileUpload, finalizeFileUpload, pruneUploads } from "./uploads.ts";
 
-export { addFile, storeInline, storeSpooled } from "./creating.ts";
-export { PDF, readText, unreadable } from "./formats.ts";
+export { addFile, type Stored, storeContent, storeInline, storeSpooled } from "./creating.ts";
+export { PDF, readText, typeOfReceived, unreadable } from "./formats.ts";
 export { BODY_CHARS, type FileData, file, type Reading } from "./kind.ts";
 export { contentOf, followLink } from "./links.ts";
 export { Details, LinkedFile, presentLinked } from "./schema.ts";

@@ -1,11 +1,12 @@
 import { defineFeature } from "#runtime";
 import { deletion } from "#workspace/items";
+import { attachmentsFollow } from "./attachments.ts";
 import { inboundMessage } from "./kind.ts";
 import { countUnread, getMessage, listMessages, saveMessage } from "./operations.ts";
 import { markMessages } from "./read-marks.ts";
 
 export { type Attachment, inboundMessage } from "./kind.ts";
-export { MessageFilter, MessagePage, pageOfMessages } from "./listing.ts";
+export { InboundMessage, matchingMessages, presentMessages } from "./listing.ts";
 export { type Arrival, earlierCopy, fromOutside, receiveMessage } from "./receiving.ts";
 
 export const incoming = defineFeature({
@@ -18,4 +19,5 @@ export const incoming = defineFeature({
     markMessages,
     deletion(inboundMessage, "delete_inbound_message", "DELETE /inbound-messages/:id"),
   ],
+  reactions: [attachmentsFollow],
 });

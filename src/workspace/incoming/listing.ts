@@ -45,11 +45,15 @@ export const MessageFilter = z.object({
 export const MessagePage = z.object({ messages: z.array(InboundMessage), ...Page });
 
 /** Latest received first. */
-export async function pageOfMessages(session: Session, filter: z.output<typeof MessageFilter>) {
-  let { query } = await matchingItems(session, [inboundMessage], filter);
+export async function matchingMessages(view: View, filter: Partial<z.output<typeof MessageFilter>>) {
+  let { query } = await matchingItems(view, [inboundMessage], filter);
   if (filter.source) query = query.where("facet", "=", filter.source);
-  if (filter.unread_only) query = query.where(isUnreadBy(session));
-  const ordered = query.select(LISTED_COLUMNS).orderBy("position", "desc").orderBy("id", "desc");
+  if (filter.unread_only) query = query.where(isUnreadBy(view));
+  return { ordered: query.select(LISTED_COLUMNS).orderBy("position", "desc").orderBy("id", "desc") };
+}
+
+export async function pageOfMessages(session: Session, filter: z.output<typeof MessageFilter>) {
+  const { ordered } = await matchingMessages(session, filter);
   const { rows, ...page } = await pageOf(session, ordered, filter, (found) =>
     presentMessages(
       session,

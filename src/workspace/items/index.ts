@@ -11,6 +11,7 @@ export {
   type ItemPatch,
   itemDestroying,
   itemSaved,
+  restoreItem,
   saveItem,
 } from "./changes.ts";
 export { collection, collectionFor, fileItem, isFileable, unfileItem } from "./filing.ts";

@@ -1,0 +1,72 @@
+import { Readable } from "node:stream";
+import { promisify } from "node:util";
+import { messageOf } from "#kernel";
+import { isRecord, RefusedUrl } from "#runtime";
+import type { SmtpServer } from "../account.ts";
+import { ATTEMPT_MS, type Connection, type Outcome, type Outgoing, type Provider } from "./provider.ts";
+
+async function compose({ account }: Connection, { id, to, subject, text, headers }: Outgoing): Promise<Buffer> {
+  const { default: MailComposer } = await import("nodemailer/lib/mail-composer");
+  const { from: address, fromName: name, replyTo } = account;
+  const messageId = `<${id}${address.slice(address.indexOf("@"))}>`;
+  return new MailComposer({ from: { name, address }, to, replyTo, subject, text, headers, messageId })
+    .compile()
+    .build();
+}
+
+/** Spoken step by step, because Nodemailer's transport does not tell whether a failure came before the message. */
+async function converse({ account, secret, services }: Connection, to: string[], message: Readable) {
+  const { default: SmtpClient } = await import("nodemailer/lib/smtp-connection");
+  const { host, port, security, username } = account.smtp as SmtpServer;
+  const socket = await services.connect(host, port, AbortSignal.timeout(ATTEMPT_MS));
+  const client = new SmtpClient({
+    connection: socket,
+    host,
+    port,
+    name: new URL(services.settings.PUBLIC_URL).hostname.replace(/^[\d.]+$|^\[.*/, "localhost"),
+    secure: security === "tls",
+    requireTLS: security === "starttls",
+    ignoreTLS: security === "none",
+  });
+  const broken = new Promise<never>((_, reject) => {
+    client.on("error", reject).on("end", () => setImmediate(reject, new Error("The connection was closed.")));
+    socket.on("error", reject);
+  });
+  async function speak() {
+    await new Promise<void>((resolve, reject) => client.connect((error) => (error ? reject(error) : resolve())));
+    if (username) await promisify(client.login.bind(client))({ user: username, pass: secret });
+    const receipt = await promisify(client.send.bind(client))({ from: account.from, to }, message);
+    client.quit();
+    return receipt;
+  }
+  return Promise.race([speak(), broken]).catch((error) => {
+    client.close();
+    throw error;
+  });
+}
+
+function failureOf(error: unknown, isHandedOver: boolean): Outcome {
+  const detail = messageOf(error);
+  const reply = isRecord(error) ? Number(error.responseCode) : Number.NaN;
+  if (reply >= 500 || error instanceof RefusedUrl) return { kind: "refused", detail };
+  return { kind: reply >= 400 || !isHandedOver ? "later" : "unknown", detail };
+}
+
+export const smtp: Provider = {
+  isRepeatable: false,
+  async send(connection, email) {
+    const bytes = await compose(connection, email);
+    let isHandedOver = false;
+    function* handOver() {
+      isHandedOver = true;
+      yield bytes;
+    }
+    try {
+      const { rejected, serverMessageId } = await converse(connection, email.to, Readable.from(handOver()));
+      const detail = rejected.length > 0 ? `The server refused ${rejected.join(", ")}.` : undefined;
+      return { kind: "sent", providerId: serverMessageId, detail };
+    } catch (error) {
+      return failureOf(error, isHandedOver);
+    }
+  },
+};
