@@ -92,6 +92,8 @@ export interface Feature {
   hits?: Record<string, { icon: LucideIcon; to(id: string): string }>;
   /** By event type. Null keeps an event out of Activity. */
   activity?: Record<string, Telling | null>;
+  /** By trigger: the page that shows such a run better than its trace does. */
+  runResults?: Record<string, { icon: LucideIcon; to(runId: string): string }>;
   /** Under the last message of a thread or a room. */
   afterMessages?: ComponentType<{ threadId: string }>[];
   triggers?: TriggerKind[];

@@ -21,6 +21,7 @@ import { wakers } from "./bus/wakers/index.ts";
 import { cardBoards } from "./card-boards/index.ts";
 import { chats } from "./chats/index.ts";
 import { collections } from "./collections/index.ts";
+import { evals } from "./evals/index.ts";
 import type { Feature } from "./feature.ts";
 import { featureRequests } from "./feature-requests/index.ts";
 import { files } from "./files/index.ts";
@@ -28,6 +29,7 @@ import { guardrails } from "./guardrails/index.ts";
 import { home } from "./home/index.ts";
 import { hostedAgents } from "./hosted-agents/index.ts";
 import { links } from "./links/index.ts";
+import { loops } from "./loops/index.ts";
 import { memories } from "./memory/index.ts";
 import { models } from "./models/index.ts";
 import { preferences } from "./preferences/index.ts";
@@ -83,6 +85,8 @@ const features: Feature[] = [
   vault,
   guardrails,
   runs,
+  loops,
+  evals,
   usage,
   apiGuide,
   preferences,

@@ -1,6 +1,7 @@
-import { Footprints } from "lucide-react";
+import { Cog, Footprints } from "lucide-react";
 import type { Input } from "../api/client.ts";
 import { useList } from "../api/operations.ts";
+import { registered } from "../features.ts";
 import { Avatar } from "../ui/avatar.tsx";
 import { Badge, type Tone } from "../ui/badge.tsx";
 import { Facts, List, Row, ShowMore } from "../ui/list.tsx";
@@ -8,6 +9,7 @@ import { Empty, Loaded } from "../ui/states.tsx";
 import { Time } from "../ui/time.tsx";
 import { inWords } from "../ui/words.ts";
 import { dollars, tokensOf } from "./figures.ts";
+import { SERVER } from "./index.ts";
 import type { Run } from "./use-run.ts";
 
 export const TONES: Record<Run["status"], Tone> = {
@@ -19,14 +21,26 @@ export const TONES: Record<Run["status"], Tone> = {
   stopped: "plain",
 };
 
-export const RunStatus = ({ run: { status } }: { run: Run }) => <Badge tone={TONES[status]}>{inWords(status)}</Badge>;
+export const RunStatus = ({ run: { status } }: { run: Pick<Run, "status"> }) => (
+  <Badge tone={TONES[status]}>{inWords(status)}</Badge>
+);
+
+export function RunAvatar({ run: { agent, trigger } }: { run: Run }) {
+  if (agent !== SERVER) return <Avatar name={agent} />;
+  const Icon = registered("runResults", trigger)?.icon ?? Cog;
+  return (
+    <span className="grid size-8 shrink-0 place-items-center rounded-lg bg-wash text-muted">
+      <Icon />
+    </span>
+  );
+}
 
 export const RunFacts = ({ run }: { run: Run }) => (
   <Facts>
     <span>
-      {run.agent} for {run.member}
+      {run.agent === SERVER ? inWords(run.trigger) : run.agent} for {run.member}
     </span>
-    <span>{inWords(run.trigger)}</span>
+    {run.agent !== SERVER && <span>{inWords(run.trigger)}</span>}
     {run.input_tokens > 0 && <span>{tokensOf(run)}</span>}
     {run.cost_usd > 0 && <span>{dollars(run.cost_usd)}</span>}
     <Time at={run.created_at} />
@@ -34,7 +48,7 @@ export const RunFacts = ({ run }: { run: Run }) => (
 );
 
 /** The latest runs, of all or of those that fit the filter. */
-export function RunList({ filter }: { filter: Input<"GET /runs"> }) {
+export function RunList({ filter, whenEmpty }: { filter: Input<"GET /runs">; whenEmpty?: string }) {
   const list = useList("GET /runs", filter, {
     changedBy: ["run"],
     rows: (page) => page.runs,
@@ -46,7 +60,7 @@ export function RunList({ filter }: { filter: Input<"GET /runs"> }) {
     </Empty>
   );
   return (
-    <Loaded query={list} empty={empty}>
+    <Loaded query={list} empty={whenEmpty ? <p className="text-muted">{whenEmpty}</p> : empty}>
       {(runs) => (
         <div>
           <List>
@@ -54,8 +68,8 @@ export function RunList({ filter }: { filter: Input<"GET /runs"> }) {
               <Row
                 key={run.id}
                 to={`/runs/${run.id}`}
-                lead={<Avatar name={run.agent} />}
-                title={run.error ?? (run.text || "No answer yet")}
+                lead={<RunAvatar run={run} />}
+                title={run.error ?? (run.text || (run.agent === SERVER ? "Under way" : "No answer yet"))}
                 detail={<RunFacts run={run} />}
               >
                 <RunStatus run={run} />

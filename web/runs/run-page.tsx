@@ -1,13 +1,14 @@
 import { Square } from "lucide-react";
 import { useRead, write } from "../api/operations.ts";
-import { Avatar } from "../ui/avatar.tsx";
+import { registered } from "../features.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Button, ButtonLink } from "../ui/button.tsx";
 import { Markdown } from "../ui/markdown.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Page, Section } from "../ui/page.tsx";
 import { Loaded } from "../ui/states.tsx";
-import { RunFacts, RunStatus } from "./run-list.tsx";
+import { SERVER } from "./index.ts";
+import { RunAvatar, RunFacts, RunList, RunStatus } from "./run-list.tsx";
 import { Trace } from "./trace.tsx";
 import { type Run, useRun } from "./use-run.ts";
 
@@ -25,6 +26,11 @@ export default function RunPage({ id }: { id: string }) {
         {({ run, trace }) => (
           <>
             <Outcome run={run.ended_at === null ? (live ?? run) : run} />
+            {run.agent === SERVER && run.ended_at === null && (
+              <Section title="Agents at work">
+                <RunList filter={{ subject: id, live: true }} whenEmpty="None at the moment." />
+              </Section>
+            )}
             {trace.length > 0 && (
               <Section title="Steps">
                 <Trace steps={trace} />
@@ -37,10 +43,16 @@ export default function RunPage({ id }: { id: string }) {
   );
 }
 
+function Belonging({ run: { id, trigger, parent_id } }: { run: Run }) {
+  if (parent_id) return <ButtonLink to={`/runs/${parent_id}`}>Whole run</ButtonLink>;
+  const results = registered("runResults", trigger);
+  return results && <ButtonLink to={results.to(id)}>Results</ButtonLink>;
+}
+
 const Outcome = ({ run }: { run: Run }) => (
   <div className="space-y-4">
     <div className="flex flex-wrap items-center gap-3">
-      <Avatar name={run.agent} />
+      <RunAvatar run={run} />
       <div className="min-w-48 flex-1">
         <div className="flex gap-1.5">
           <RunStatus run={run} />
@@ -48,6 +60,7 @@ const Outcome = ({ run }: { run: Run }) => (
         </div>
         <RunFacts run={run} />
       </div>
+      <Belonging run={run} />
       {run.message_id && <ButtonLink to={`/messages/${run.message_id}`}>Conversation</ButtonLink>}
       {run.task_id && <ButtonLink to={`/tasks/${run.task_id}`}>Task</ButtonLink>}
     </div>

@@ -4,6 +4,7 @@ import { Page } from "../ui/page.tsx";
 import { inWords } from "../ui/words.ts";
 import { NoModel } from "./no-model.tsx";
 import { RunList, TONES } from "./run-list.tsx";
+import { RunTabs } from "./tabs.tsx";
 import type { Run } from "./use-run.ts";
 
 const STATUSES = [["", "All runs"], ...Object.keys(TONES).map((status) => [status, inWords(status)] as const)] as const;
@@ -21,8 +22,9 @@ export default function RunsPage() {
   );
   return (
     <Page title="Runs" actions={filter}>
+      <RunTabs at="/runs" />
       <NoModel />
-      <RunList filter={{ status: status || undefined }} />
+      <RunList filter={{ status: status || undefined, top_level: !status }} />
     </Page>
   );
 }

@@ -6,9 +6,14 @@ import { Avatar, MemberName } from "../../ui/avatar.tsx";
 import { CoverLink, List } from "../../ui/list.tsx";
 import { Time } from "../../ui/time.tsx";
 
-/** A post that announces a plan, a result or a task's status would repeat the line of what it announces. */
+/**
+ * A post that announces a plan, a result or a task's status would repeat the line of what it announces, and
+ * a run that is part of another would bury that one's.
+ */
 const isTold = ({ type, data }: BusEvent) =>
-  registered("activity", type) !== null && !(type === "room.posted" && data.about);
+  registered("activity", type) !== null &&
+  !(type === "room.posted" && data.about) &&
+  !(type === "run.ended" && data.parent);
 
 export const useActivity = (filter: Pick<Input<"GET /activity">, "area" | "actor"> = {}) =>
   useList(
