@@ -1,5 +1,5 @@
-import { sql } from "kysely";
-import { type Db, type Flag, prepared } from "#storage";
+import { type ExpressionBuilder, sql } from "kysely";
+import { type Db, type Flag, prepared, type Tables } from "#storage";
 
 export interface JobRow {
   id: string;
@@ -42,7 +42,8 @@ export interface Capacity {
 }
 
 /** True unless the job waits for an event that has not come. */
-export const hasItsEvent = sql<boolean>`(after_seq is null or after_seq < (select value from sequence))`;
+export const hasItsEvent = (job: ExpressionBuilder<Tables, "jobs">) =>
+  job("after_seq", "is", null).or("after_seq", "<", job.selectFrom("sequence").select("value"));
 
 function takeable(db: Db, { kinds, busyLanes }: Capacity) {
   return db
