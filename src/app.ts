@@ -7,6 +7,7 @@ import { featureRequests } from "#assistant/feature-requests";
 import { forge, functionDrafting } from "#assistant/forge";
 import { guardrails } from "#assistant/guardrails";
 import { httpTools } from "#assistant/http-tools";
+import { compilation, knowledge, knowledgePage } from "#assistant/knowledge";
 import { loopProcedure, loops } from "#assistant/loops";
 import { mcpServers } from "#assistant/mcp-servers";
 import { prompts } from "#assistant/prompts";
@@ -86,9 +87,14 @@ const ITEM_FEATURES = [
   incoming,
   featureRequests,
 ] as const;
-export const KINDS = [collection, ...ITEM_FEATURES.flatMap((feature): readonly Kind[] => feature.kinds), widget];
+export const KINDS = [
+  collection,
+  ...ITEM_FEATURES.flatMap((feature): readonly Kind[] => feature.kinds),
+  knowledgePage,
+  widget,
+];
 
-const PROCEDURES: Procedure[] = [evalProcedure, functionDrafting, loopProcedure];
+const PROCEDURES: Procedure[] = [compilation(KINDS), evalProcedure, functionDrafting, loopProcedure];
 const TRIGGERS = [listenerTrigger(KINDS), scheduleTrigger, webhookTrigger, slackTrigger];
 
 /** The order is that of the gates, the reactions and the tool list. */
@@ -139,6 +145,7 @@ const createFeatures = (finder = search(...KINDS.map(searchSourceOf), passageSou
     webSearch,
     mcpServers(),
     guardrails,
+    knowledge(KINDS),
     runs(PROCEDURES),
     evals,
     loops,

@@ -1,6 +1,7 @@
 export * from "./bus.ts";
 export * from "./cli.ts";
 export * from "./client.ts";
+export * from "./compiler.ts";
 export * from "./email.ts";
 export * from "./files.ts";
 export * from "./locations.ts";

@@ -56,6 +56,17 @@ For a tracker, a calculator or a checklist, make an artifact of type html: one w
 - If no worker is online, or the job is still open after three waits, give its id and end your turn. It goes on without you.
 - A job that is retrying needs nothing from you. One that failed would fail again: pass on its error.`,
   },
+  {
+    name: "knowledge-compiler",
+    title: "Knowledge compiler",
+    needsTool: "get_knowledge_page",
+    text: `A collection can be compiled into knowledge pages, whose claims point to the items that they came from.
+
+- Look at the pages first, with list_knowledge_pages and get_knowledge_page. Go to the raw items when nothing is compiled, when you need the exact wording, or when a page is flagged.
+- Never state a contradicted, needs-review or stale page as settled. Say what is in doubt; list_conflicts has both sides.
+- Never pick the winner of a contradiction. A person does, and resolve_conflict only passes on your recommendation.
+- To add what you have learned, extend the page that covers it with update_knowledge_page, and name your sources. Make no second page on one topic.`,
+  },
 ];
 
 /** The server reads what this teaches, so it is no prompt that an administrator rewrites. */

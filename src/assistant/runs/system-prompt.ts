@@ -78,7 +78,8 @@ async function collectionsOf(attempt: Attempt, context: RunContext, chars: numbe
     // What a small collection leaves of its share goes to those after it.
     const max_chars = Math.max(1, Math.floor(room / (ids.length - index)));
     const text = await read(attempt, context, "get_collection", { id, max_chars }).then(
-      ({ collection, items, more, next_after }) => renderResult({ collection, items, more, next_after }),
+      ({ collection, guidance, items, more, next_after }) =>
+        renderResult({ collection, guidance, items, more, next_after }),
       (error) => `One collection cannot be read here (${asBusError(error).code}). Say so if it bears on the answer.`,
     );
     texts.push(text);

@@ -21,6 +21,7 @@ export const BOOKKEEPING = new Set([
   "wake.retrying",
   "wake.skipped",
   "artifact_state.saved",
+  "knowledge.progressed",
   "inbound_message.created",
   "inbound_marks.changed",
   "firing.started",

@@ -14,6 +14,7 @@ import { grants } from "./grants.ts";
 import { home } from "./home.ts";
 import { itemCreation } from "./item-creation.ts";
 import { items } from "./items.ts";
+import { knowledge } from "./knowledge.ts";
 import type { Migration } from "./migration.ts";
 import { outsideTools } from "./outside-tools.ts";
 import { people } from "./people.ts";
@@ -54,6 +55,7 @@ export const MIGRATIONS: Record<string, Migration> = {
   "023-email": email,
   "024-slack": slack,
   "025-worker-jobs": workerJobs,
+  "026-knowledge": knowledge,
   "027-evals": evals,
   "028-forge": forge,
 };

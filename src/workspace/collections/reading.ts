@@ -29,6 +29,7 @@ const Entry = ItemShape.pick({
   updated_at: true,
   untrusted: true,
 }).extend({
+  status: z.string().nullish().describe("Of a compiled page"),
   url: z.string().optional().describe("Downloads a file without a key, for an hour"),
   text: z.string(),
   truncated: z.literal(true).optional().describe("get_item has the rest"),
@@ -52,8 +53,10 @@ function kindsNamed(kinds: readonly Kind[], include: string[]): readonly Kind[] 
   return wanted.length === 0 ? kinds : kinds.filter((kind) => wanted.some((name) => isNamed(kind, name)));
 }
 
+type Range = { since: Since; after: number };
+
 /** In the order of their filing, which no edit changes, so that paging neither skips an item nor repeats one. */
-function filedItems(view: View, kinds: readonly Kind[], id: string, { since, after }: { since: Since; after: number }) {
+function filedItems(view: View, kinds: readonly Kind[], id: string, { since, after }: Range) {
   const query = visibleItems(view, kinds, { isNarrowed: true })
     .innerJoin("collection_items as filed", "item_id", "items.id")
     .where("collection_id", "=", id)
@@ -65,6 +68,14 @@ function filedItems(view: View, kinds: readonly Kind[], id: string, { since, aft
   const [changed, filed] =
     since instanceof Date ? (["updated_at", "added_at"] as const) : (["items.seq", "filed.seq"] as const);
   return query.where((row) => row(changed, ">", Number(since)).or(filed, ">", Number(since))).execute();
+}
+
+/** Those of a leading kind come first. Their places are negative, so that one number says where to go on. */
+async function inReadingOrder(view: View, kinds: readonly Kind[], id: string, { since, after }: Range) {
+  const [leading, others] = [kinds.filter(({ lead }) => lead), kinds.filter(({ lead }) => !lead)];
+  const first = after > 0 ? [] : await filedItems(view, leading, id, { since, after: Math.abs(after) });
+  const rest = await filedItems(view, others, id, { since, after: Math.max(after, 0) });
+  return [...first.map((row) => ({ ...row, place: -row.place })), ...rest];
 }
 
 /** As many whole items as fit. Only one that is too long for a page of its own is cut. */
@@ -86,6 +97,7 @@ async function pageOf(
         ...item,
         updated_at: isoTime(item.updated_at),
         untrusted: isUntrusted(view.actor, item),
+        status: kind.lead ? item.facet : undefined,
         // A run is given its collections unasked, and these links would go to the model's provider with every call.
         url: view.surface === "run" ? undefined : kind.download?.(view, item),
         text: "",
@@ -125,10 +137,11 @@ export const reading = (kinds: readonly Kind[]) =>
           .min(1)
           .default(PAGE_CHARS)
           .describe(`Size of the page, default ${PAGE_CHARS}, at most ${MAX_CHARS}`),
-        after: z.int().min(0).default(0).describe("next_after from the page before"),
+        after: z.int().default(0).describe("next_after from the page before"),
       }),
       output: z.object({
         collection: Collection,
+        guidance: z.string().optional(),
         items: z.array(Entry),
         more: z.boolean(),
         next_after: z.int().optional(),
@@ -141,9 +154,10 @@ export const reading = (kinds: readonly Kind[]) =>
         const { since, reset } =
           input.since instanceof Date ? { ...input, reset: undefined } : await resolveSince(view.db, input.since);
         const shown = await presentCollection(view, kinds, await requireItem(view, collection, id));
-        const rows = await filedItems(view, wanted, shown.id, { since, after });
-        const room = Math.min(max_chars, MAX_CHARS) - JSON.stringify(shown).length;
-        return { collection: shown, ...(await pageOf(view, wanted, rows, room)), cursor, reset };
+        const rows = await inReadingOrder(view, wanted, shown.id, { since, after });
+        const guidance = wanted.find(({ name }) => name === rows[0]?.kind)?.lead;
+        const room = Math.min(max_chars, MAX_CHARS) - JSON.stringify(shown).length - (guidance?.length ?? 0);
+        return { collection: shown, guidance, ...(await pageOf(view, wanted, rows, room)), cursor, reset };
       },
     }),
     operation({

@@ -2,7 +2,7 @@ import { defineFeature } from "#runtime";
 import type { Kind } from "./kind.ts";
 import { operationsOver } from "./operations.ts";
 
-export { accessRule, audienceOf, checkMay, mayEdit, mayManage, visibleItems } from "./access.ts";
+export { accessRule, audienceOf, checkMay, isShared, mayEdit, mayManage, visibleItems } from "./access.ts";
 export {
   announce,
   archiveItem,
@@ -15,7 +15,7 @@ export {
   saveItem,
 } from "./changes.ts";
 export { collection, collectionFor, fileItem, isFileable, unfileItem } from "./filing.ts";
-export { defineKind, type Kind } from "./kind.ts";
+export { defineKind, type Kind, toolsetOf } from "./kind.ts";
 export {
   byTitle,
   isForModel,

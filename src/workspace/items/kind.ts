@@ -48,6 +48,8 @@ export interface Kind<Data = unknown> {
   indexed?(data: Data): Partial<Indexed>;
   /** All of it but the title as text: for a model, for search, and for a collection's size. */
   render(item: Content<Data> & { id: string }, db: Db): string | Promise<string>;
+  /** Its items come first in a collection, with their facet as `status`. This tells a model how to read them. */
+  lead?: string;
   /** For a kind that is more than its text: a short-lived link that gives its bytes without a key. */
   download?(view: View, item: Listed<Data>): string;
 }
