@@ -21,6 +21,7 @@ import { wakers } from "./bus/wakers/index.ts";
 import { cardBoards } from "./card-boards/index.ts";
 import { chats } from "./chats/index.ts";
 import { collections } from "./collections/index.ts";
+import { email } from "./email/index.ts";
 import { evals } from "./evals/index.ts";
 import type { Feature } from "./feature.ts";
 import { featureRequests } from "./feature-requests/index.ts";
@@ -28,6 +29,7 @@ import { files } from "./files/index.ts";
 import { guardrails } from "./guardrails/index.ts";
 import { home } from "./home/index.ts";
 import { hostedAgents } from "./hosted-agents/index.ts";
+import { incoming } from "./incoming/index.ts";
 import { links } from "./links/index.ts";
 import { loops } from "./loops/index.ts";
 import { memories } from "./memory/index.ts";
@@ -67,6 +69,7 @@ const features: Feature[] = [
   oversight,
   home,
   widgets,
+  incoming,
   todos,
   artifacts,
   files,
@@ -91,6 +94,7 @@ const features: Feature[] = [
   apiGuide,
   preferences,
   models,
+  email,
   search,
   settings,
   signIn,

@@ -8,14 +8,15 @@ export interface SignedIn {
   cursor: number;
   public_url: string;
   hidden_features: string[];
+  can_mail: boolean;
 }
 
-type Session = SignedIn | { person: null; needs_setup: boolean };
+type Session = SignedIn | { person: null; needs_setup: boolean; can_mail: boolean };
 
 export const useSessionQuery = () =>
   useQuery({
     queryKey: SESSION_KEY,
-    meta: { changedBy: ["member.role_set"] },
+    meta: { changedBy: ["member.role_set", "email_settings"] },
     queryFn: () => request<Session>("GET", "/session"),
     refetchInterval: (query) => query.state.status === "error" && 3000,
   });

@@ -7,6 +7,7 @@ import { Shell } from "./shell.tsx";
 
 const SignIn = lazy(() => import("../bus/sign-in/sign-in-page.tsx"));
 const Join = lazy(() => import("../bus/people/join-page.tsx"));
+const Link = lazy(() => import("../bus/sign-in/link-page.tsx"));
 const Setup = lazy(() => import("../bus/sign-in/setup-page.tsx"));
 
 /** Signing in keeps the address, so a link leads where it should afterwards. */
@@ -27,10 +28,16 @@ export function Gate() {
         <Join signedInAs={session.person?.name} />
       </Part>
     );
+  if (path === "/link")
+    return (
+      <Part>
+        <Link signedInAs={session.person?.name} />
+      </Part>
+    );
   if (!session.person)
     return (
       <Part>
-        <SignIn needsSetup={session.needs_setup} />
+        <SignIn needsSetup={session.needs_setup} canMail={session.can_mail} />
       </Part>
     );
   return (

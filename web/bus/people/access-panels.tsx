@@ -1,5 +1,6 @@
 import { useState } from "react";
-import { write } from "../../api/operations.ts";
+import { useRead, write } from "../../api/operations.ts";
+import { useSession } from "../../api/session.ts";
 import { Button } from "../../ui/button.tsx";
 import { Confirm } from "../../ui/dialog.tsx";
 import { Select } from "../../ui/fields.tsx";
@@ -17,6 +18,12 @@ const ROLES = [
 /** What an administrator can do about a person. */
 export function AccessPanels({ person: { name, role } }: { person: Person }) {
   const [url, setUrl] = useState<string>();
+  const enabled = useSession().can_mail;
+  const address = useRead("GET /email-address", { name }, { changedBy: ["email_address"], enabled }).data?.address;
+  async function mailReset() {
+    await write("POST /password-links", { name, mail: true });
+    toast(`A reset link is on its way to ${address}.`);
+  }
   async function saveRole({ text }: Values) {
     await write("PUT /people/:name/role", { name, role: text("role") as Person["role"] });
     toast("Role saved.");
@@ -33,9 +40,12 @@ export function AccessPanels({ person: { name, role } }: { person: Person }) {
       </Panel>
       <Panel title="Password" about="For a forgotten password. The old one works until the link is used.">
         {url && <SecretLink url={url}>It works once, within a day, and signs its holder in as {name}.</SecretLink>}
-        <Button action={async () => setUrl((await write("POST /password-links", { name })).url)}>
-          Make a reset link
-        </Button>
+        <div className="flex flex-wrap gap-2">
+          <Button action={async () => setUrl((await write("POST /password-links", { name })).url)}>
+            Make a reset link
+          </Button>
+          {address && <Button action={mailReset}>Email a reset link</Button>}
+        </div>
       </Panel>
       <Panel title="Remove" about="Ends their sessions, keys and notifications at once. What they shared stays.">
         <Confirm verb="Remove" what={name} action={() => write("POST /people/:name/remove", { name })}>

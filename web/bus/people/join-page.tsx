@@ -2,12 +2,13 @@ import { useQuery } from "@tanstack/react-query";
 import { useLocation } from "@tanstack/react-router";
 import { request } from "../../api/client.ts";
 import { ButtonLink } from "../../ui/button.tsx";
-import { NameField, TextField } from "../../ui/fields.tsx";
+import { Checkbox, NameField, TextField } from "../../ui/fields.tsx";
 import { Form, type Values } from "../../ui/form.tsx";
 import { Doorway } from "../sign-in/doorway.tsx";
 import { NewPasswordFields, newPasswordIn } from "../sign-in/new-password.tsx";
 
-type Standing = { status: "ok"; invited_by: string } | { status: "invalid" | "expired" | "used_up"; detail: string };
+type Standing =
+  { status: "ok"; invited_by: string; email?: string } | { status: "invalid" | "expired" | "used_up"; detail: string };
 
 export default function JoinPage({ signedInAs }: { signedInAs?: string }) {
   const token = useLocation({ select: ({ hash }) => hash });
@@ -18,7 +19,8 @@ export default function JoinPage({ signedInAs }: { signedInAs?: string }) {
 
   async function join(values: Values) {
     const names = { name: values.text("name"), display_name: values.text("display_name") };
-    await request("POST", "/join", { token, ...names, password: newPasswordIn(values) });
+    const keep_email = values.ticked("keep_email").length > 0;
+    await request("POST", "/join", { token, ...names, keep_email, password: newPasswordIn(values) });
     location.replace("/chat");
   }
 
@@ -54,6 +56,11 @@ export default function JoinPage({ signedInAs }: { signedInAs?: string }) {
         />
         <TextField label="Full name" name="display_name" hint="Optional." maxLength={80} autoComplete="name" />
         <NewPasswordFields />
+        {invite.email && (
+          <Checkbox name="keep_email">
+            <span className="min-w-0 text-[13px] wrap-anywhere">Send my sign-in and reset links to {invite.email}</span>
+          </Checkbox>
+        )}
       </Form>
     </Doorway>
   );

@@ -1,10 +1,12 @@
 import { UserPlus } from "lucide-react";
 import { useState } from "react";
 import { write } from "../../api/operations.ts";
+import { useSession } from "../../api/session.ts";
 import { Button } from "../../ui/button.tsx";
 import { Dialog } from "../../ui/dialog.tsx";
 import { Select, TextField } from "../../ui/fields.tsx";
 import { Form, type Values } from "../../ui/form.tsx";
+import { toast } from "../../ui/toast.tsx";
 import { SecretLink } from "./secret-link.tsx";
 
 const DAYS = [
@@ -35,9 +37,14 @@ export const NewInvite = () => (
 
 function Steps({ close }: { close(): void }) {
   const [url, setUrl] = useState<string>();
+  const [email, setEmail] = useState("");
+  const { can_mail } = useSession();
   async function create({ text }: Values) {
-    const limits = { days: Number(text("days")), max_uses: Number(text("max_uses")) };
-    setUrl((await write("POST /invites", { label: text("label"), ...limits })).url);
+    const limits = { days: Number(text("days")), max_uses: email ? 1 : Number(text("max_uses")) };
+    const made = await write("POST /invites", { label: text("label"), email, ...limits });
+    if (!email) return setUrl(made.url);
+    toast(`The invite is on its way to ${email}.`);
+    close();
   }
   if (url) {
     return (
@@ -50,7 +57,7 @@ function Steps({ close }: { close(): void }) {
     );
   }
   return (
-    <Form submit="Create link" onCancel={close} action={create}>
+    <Form submit={email ? "Send invite" : "Create link"} onCancel={close} action={create}>
       <TextField
         label="Label"
         name="label"
@@ -58,8 +65,17 @@ function Steps({ close }: { close(): void }) {
         maxLength={100}
         autoFocus
       />
+      {can_mail && (
+        <TextField
+          label="Email it to"
+          type="email"
+          hint="Optional. Without it you get a link to pass on."
+          value={email}
+          onChange={({ target }) => setEmail(target.value)}
+        />
+      )}
       <div className="grid gap-4 sm:grid-cols-2">
-        <Select label="Lets in" name="max_uses" options={USES} />
+        <Select label="Lets in" name="max_uses" options={email ? USES.slice(0, 1) : USES} />
         <Select label="Expires" name="days" options={DAYS} defaultValue="7" />
       </div>
     </Form>

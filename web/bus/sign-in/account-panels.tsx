@@ -4,6 +4,7 @@ import { Button } from "../../ui/button.tsx";
 import { TextField } from "../../ui/fields.tsx";
 import { Form, type Values } from "../../ui/form.tsx";
 import { Panel } from "../../ui/page.tsx";
+import { AddressPanel } from "./address-panel.tsx";
 import { NewPasswordFields, newPasswordIn } from "./new-password.tsx";
 import { leave, signOut, signOutEverywhere } from "./sign-out.ts";
 
@@ -21,6 +22,7 @@ export default function AccountPanels() {
           <NewPasswordFields />
         </Form>
       </Panel>
+      <AddressPanel />
       <Panel title="Sessions" about={`You are signed in as ${name}.`}>
         <div className="flex flex-wrap gap-2">
           <Button action={signOut}>Sign out</Button>

@@ -1,8 +1,11 @@
+import { useState } from "react";
 import { cache } from "../../api/cache.ts";
 import { request } from "../../api/client.ts";
+import { Button } from "../../ui/button.tsx";
 import { CodeBlock } from "../../ui/code-block.tsx";
 import { TextField } from "../../ui/fields.tsx";
 import { Form, type Values } from "../../ui/form.tsx";
+import { AskForLink } from "./ask-for-link.tsx";
 import { Doorway } from "./doorway.tsx";
 
 async function signIn({ text }: Values) {
@@ -10,7 +13,9 @@ async function signIn({ text }: Values) {
   await cache.resetQueries();
 }
 
-export default function SignInPage({ needsSetup }: { needsSetup: boolean }) {
+export default function SignInPage({ needsSetup, canMail }: { needsSetup: boolean; canMail: boolean }) {
+  const [wantsLink, setWantsLink] = useState(false);
+  if (wantsLink) return <AskForLink onBack={() => setWantsLink(false)} />;
   if (needsSetup) {
     return (
       <Doorway
@@ -36,11 +41,18 @@ export default function SignInPage({ needsSetup }: { needsSetup: boolean }) {
           name="password"
           type="password"
           autoComplete="current-password"
-          hint="Forgotten? An administrator can make you a reset link."
+          hint={canMail ? undefined : "Forgotten? An administrator can make you a reset link."}
           required
           autoFocus
         />
       </Form>
+      {canMail && (
+        <div className="mt-3 text-center">
+          <Button look="quiet" onPress={() => setWantsLink(true)}>
+            Email me a sign-in or reset link
+          </Button>
+        </div>
+      )}
     </Doorway>
   );
 }
