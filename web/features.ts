@@ -1,5 +1,6 @@
 import { apiGuide } from "./api-guide/index.ts";
 import { artifacts } from "./artifacts/index.ts";
+import { automations } from "./automations/index.ts";
 import { activity } from "./bus/activity/index.ts";
 import { board } from "./bus/board/index.ts";
 import { conversations } from "./bus/conversations/index.ts";
@@ -81,6 +82,7 @@ const features: Feature[] = [
   featureRequests,
   collections,
   memories,
+  automations,
   hostedAgents,
   skills,
   prompts,

@@ -1,3 +1,4 @@
+export * from "./automations.ts";
 export * from "./bus.ts";
 export * from "./cli.ts";
 export * from "./client.ts";

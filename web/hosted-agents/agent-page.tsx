@@ -2,6 +2,7 @@ import { useNavigate } from "@tanstack/react-router";
 import { refreshAll } from "../api/cache.ts";
 import { call } from "../api/client.ts";
 import { useRead } from "../api/operations.ts";
+import { AgentAutomations } from "../automations/automation-list.tsx";
 import { NewMessage } from "../bus/mail/new-message.tsx";
 import { ChatLink } from "../chats/ways-in.tsx";
 import { NoModel } from "../runs/no-model.tsx";
@@ -36,6 +37,7 @@ export default function HostedAgentPage({ name }: { name: string }) {
             >
               {agent.can_manage ? <AgentForm key={name} agent={agent} /> : <Settings agent={agent} />}
             </Panel>
+            <AgentAutomations agent={name} />
             <Section title="Runs">
               <RunList filter={{ agent: name, limit: 10 }} />
             </Section>

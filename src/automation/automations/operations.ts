@@ -22,6 +22,7 @@ import {
 } from "./schema.ts";
 import type { FiringRow } from "./store.ts";
 import type { Triggers } from "./trigger.ts";
+import { withdrawHeld } from "./working.ts";
 
 export const listAutomations = operation({
   ...common,
@@ -115,6 +116,7 @@ export const deleteAutomation = operation({
   output: z.object({ id: z.string() }),
   async run(change, { id }) {
     const automation = await requireAutomation(change, id);
+    await withdrawHeld(change, id);
     await change.db.deleteFrom("automations").where("id", "=", id).execute();
     for (const run of await liveRuns(change.db).where("subject", "=", id).execute())
       await endRun(change, run, { reason: "stopped", error: "Its automation was deleted." });

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { policyOf, requireApproval } from "#assistant/tools";
 import { withdrawReview } from "#bus/reviews";
 import { invalid, newId, tooLong, unknownName } from "#kernel";
@@ -95,7 +96,7 @@ export async function saveAutomation(change: Change, trigger: Trigger, before: A
   const { config, enabled, ...rest } = patch;
   const state = enabled === undefined ? before.state : enabled ? "on" : "off";
   const isSwitchedOn = state === "on" && before.state !== "on";
-  const isRetriggered = config !== undefined && JSON.stringify(config) !== before.trigger_config;
+  const isRetriggered = config !== undefined && !isDeepStrictEqual(config, JSON.parse(before.trigger_config));
   const seq = announce(change, "updated", before);
   const arming = (isSwitchedOn || isRetriggered) && {
     ...(await arm(change, trigger, config ?? JSON.parse(before.trigger_config), before)),

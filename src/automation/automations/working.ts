@@ -1,5 +1,6 @@
+import { liveRuns } from "#assistant/runs";
 import { AwaitingReview } from "#assistant/tools";
-import { reviewDecided } from "#bus/reviews";
+import { reviewDecided, withdrawReview } from "#bus/reviews";
 import { asBusError, type BusError, DAY, MINUTE, SECOND, SERVER } from "#kernel";
 import { type Change, type JobRun, job, on } from "#runtime";
 import { ownerActor } from "./access.ts";
@@ -89,6 +90,20 @@ async function record(change: Change, automation: AutomationRow, { id }: FiringR
     return endFiring(change, automation, id, progress);
   const firing = await updateFiring(change.db, id, { due_at: null, outcome: "", ...progress });
   announceFiring(change, "waiting", automation, firing);
+}
+
+/** Takes an automation's calls out of Needs you, but for any that another automation or a run waits for too. */
+export async function withdrawHeld(change: Change, id: string): Promise<void> {
+  const { db } = change;
+  const held = db.selectFrom("firings").select("review_id").where("review_id", "is not", null);
+  const reviews = await db
+    .selectFrom("reviews")
+    .select(["kind", "subject"])
+    .where("id", "in", held.where("automation_id", "=", id))
+    .where("id", "not in", held.where("automation_id", "!=", id))
+    .where("id", "not in", liveRuns(db).clearSelect().select("waiting_for").where("waiting_for", "is not", null))
+    .execute();
+  for (const { kind, subject } of reviews) await withdrawReview(change, kind, subject);
 }
 
 /** Each then makes its call again. */

@@ -14,7 +14,8 @@ export const WEBHOOK_FIELDS = {
     ),
   secret: z
     .string()
-    .regex(/^[!-~]{8,200}$/, "must be 8 to 200 visible ASCII characters")
+    .trim()
+    .regex(/^[ -~]{8,200}$/, "must be 8 to 200 ASCII characters")
     .optional()
     .describe("Default: one is made"),
   schema: z.record(z.string(), z.unknown()).optional().describe("A JSON Schema that payloads must fit"),

@@ -49,7 +49,8 @@ export const automations: Migration = ({ seqKey }) => [
   "create index queued_firings on firings (automation_id, seq) where due_at is not null",
   "create index held_firings on firings (review_id) where review_id is not null",
   "create index running_firings on firings (run_id) where run_id is not null",
-  "create index ended_firings on firings (ended_at)",
+  "create index ended_firings on firings (ended_at) where ended_at is not null",
+  "create index open_firings on firings (automation_id) where ended_at is null",
 
   "alter table jobs add column after_seq bigint",
   "alter table tasks add column has_others_text integer",

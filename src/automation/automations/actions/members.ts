@@ -90,8 +90,7 @@ export const assignTask = defineAction({
     await settle(async (change) => {
       await checkPlace(change, config);
       // Nobody is told of a task that they gave themselves.
-      const giver =
-        assignee === automation.owner ? { ...change, actor: { ...SERVER, cause: change.actor.cause } } : change;
+      const giver = assignee === automation.owner ? change.actingAs({ ...SERVER, cause: change.actor.cause }) : change;
       const task = await createTask(giver, {
         title,
         text,

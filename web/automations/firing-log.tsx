@@ -1,0 +1,90 @@
+import { useList, useRead } from "../api/operations.ts";
+import { Badge } from "../ui/badge.tsx";
+import { Button, ButtonLink } from "../ui/button.tsx";
+import { CodeBlock } from "../ui/code-block.tsx";
+import { Dialog } from "../ui/dialog.tsx";
+import { Facts, List, Row, ShowMore } from "../ui/list.tsx";
+import { Section } from "../ui/page.tsx";
+import { Loaded } from "../ui/states.tsx";
+import { Time } from "../ui/time.tsx";
+import { type Firing, FiringStatus } from "./parts.tsx";
+import { jsonText } from "./reading.ts";
+
+export function FiringLog({ id }: { id: string }) {
+  const list = useList(
+    "GET /automations/:id/firings",
+    { id },
+    {
+      changedBy: ["firing"],
+      rows: (page) => page.firings,
+      next: (page) => page.more && { before: page.firings.at(-1)?.seq },
+    },
+  );
+  return (
+    <Section title="Log">
+      <Loaded
+        query={list}
+        empty={<p className="text-muted">It has not fired yet. Each time shows here as it happens.</p>}
+      >
+        {(firings) => (
+          <div>
+            <List>
+              {firings.map((firing) => (
+                <FiringRow key={firing.id} firing={firing} />
+              ))}
+            </List>
+            <ShowMore list={list} />
+          </div>
+        )}
+      </Loaded>
+    </Section>
+  );
+}
+
+function FiringRow({ firing }: { firing: Firing }) {
+  const { id, status, outcome, trial, created_at } = firing;
+  const about = firing.about || "Fired";
+  const detail = (
+    <Facts>
+      <Time at={created_at} />
+      {trial && <span>Trial</span>}
+      {outcome && <span>{outcome}</span>}
+    </Facts>
+  );
+  return (
+    <Row title={about} detail={detail}>
+      <FiringStatus status={status} />
+      <Dialog isWide title={about} trigger={<Button label={`Details of ${about}`}>Details</Button>}>
+        {() => <FiringDetails id={id} />}
+      </Dialog>
+    </Row>
+  );
+}
+
+const Json = ({ title, json }: { title: string; json: string | null }) =>
+  json !== null && (
+    <div>
+      <h3 className="mb-1.5 text-[13px] font-medium">{title}</h3>
+      <CodeBlock label={title}>{jsonText(JSON.parse(json))}</CodeBlock>
+    </div>
+  );
+
+const FiringDetails = ({ id }: { id: string }) => (
+  <Loaded query={useRead("GET /firings/:id", { id }, { changedBy: ["firing"] })}>
+    {({ status, outcome, trusted, depth, run_id, review_id, created_at, payload_json, result_json }) => (
+      <div className="space-y-4">
+        <div className="flex flex-wrap items-center gap-2 text-[13px] text-muted">
+          <FiringStatus status={status} />
+          {!trusted && <Badge>From outside</Badge>}
+          {depth > 1 && <Badge>Link {depth} of a chain</Badge>}
+          <span className="flex-1">{new Date(created_at).toLocaleString()}</span>
+          {run_id && <ButtonLink to={`/runs/${run_id}`}>See its run</ButtonLink>}
+          {review_id && <ButtonLink to="/">Go to Needs you</ButtonLink>}
+        </div>
+        {outcome && <p className="whitespace-pre-wrap wrap-anywhere">{outcome}</p>}
+        <Json title="Result" json={result_json} />
+        <Json title="Payload" json={payload_json} />
+      </div>
+    )}
+  </Loaded>
+);
