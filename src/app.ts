@@ -21,6 +21,7 @@ import { automations } from "#automation/automations";
 import { email } from "#automation/email";
 import { listeners, listenerTrigger } from "#automation/listeners";
 import { schedules, scheduleTrigger } from "#automation/schedules";
+import { security, securityScan } from "#automation/security";
 import { slack, slackTrigger } from "#automation/slack";
 import { webhooks, webhookTrigger } from "#automation/webhooks";
 import { workers } from "#automation/workers";
@@ -94,7 +95,7 @@ export const KINDS = [
   widget,
 ];
 
-const PROCEDURES: Procedure[] = [compilation(KINDS), evalProcedure, functionDrafting, loopProcedure];
+const PROCEDURES: Procedure[] = [compilation(KINDS), evalProcedure, functionDrafting, loopProcedure, securityScan];
 const TRIGGERS = [listenerTrigger(KINDS), scheduleTrigger, webhookTrigger, slackTrigger];
 
 /** The order is that of the gates, the reactions and the tool list. */
@@ -159,6 +160,7 @@ const createFeatures = (finder = search(...KINDS.map(searchSourceOf), passageSou
     automations(TRIGGERS),
     workers,
     email,
+    security,
   ] as const;
 
 export const allOperations = () => createFeatures().flatMap((feature: Feature) => feature.operations ?? []);

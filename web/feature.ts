@@ -24,6 +24,8 @@ export interface Destination {
   inWorkspace?: boolean;
   /** No feature flag hides it. */
   isCore?: boolean;
+  /** Nobody else is shown it. */
+  isForAdmins?: boolean;
 }
 
 /** A kind of workspace item, with the page that lists it. `itemFeature` registers one. */

@@ -38,6 +38,7 @@ import { models } from "./models/index.ts";
 import { preferences } from "./preferences/index.ts";
 import { prompts } from "./prompts/index.ts";
 import { runs } from "./runs/index.ts";
+import { security } from "./security/index.ts";
 import { settings } from "./settings/index.ts";
 import { skills } from "./skills/index.ts";
 import { tables } from "./tables/index.ts";
@@ -93,6 +94,7 @@ const features: Feature[] = [
   loops,
   evals,
   usage,
+  security,
   apiGuide,
   preferences,
   models,

@@ -1,8 +1,10 @@
 import { LogOut, Search, SunMoon, X } from "lucide-react";
 import { useState } from "react";
 import { Autocomplete, Dialog, Input, Menu, TextField } from "react-aria-components";
+import { useMe } from "../api/session.ts";
 import { signOut } from "../bus/sign-in/sign-out.ts";
 import { all } from "../features.ts";
+import { destinationsFor } from "../preferences/flags.ts";
 import { Button } from "../ui/button.tsx";
 import { Commands } from "../ui/commands.tsx";
 import { Overlay } from "../ui/dialog.tsx";
@@ -15,7 +17,7 @@ export default function Palette({ onClose }: { onClose(): void }) {
   const [text, setText] = useState("");
   const query = text.trim();
   const { toggle } = useTheme();
-  const destinations = all("navigation").map(({ label, to, icon, key, Count, inWorkspace }) => ({
+  const destinations = destinationsFor(useMe().is_admin).map(({ label, to, icon, key, Count, inWorkspace }) => ({
     ...{ label, to, icon, inWorkspace },
     aside: (
       <>

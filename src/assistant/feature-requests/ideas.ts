@@ -1,7 +1,7 @@
 import { parse } from "node:path/posix";
 import { z } from "zod";
 import { conflict, invalid, notFound } from "#kernel";
-import { operation } from "#runtime";
+import { type Change, operation } from "#runtime";
 import { imageAddition, releaseBlobs } from "#workspace/blobs";
 import {
   Clear,
@@ -45,6 +45,9 @@ function asIdea(request: FeatureRequest): FeatureRequest {
   throw conflict("This feature request was approved as it stands, and can no longer change. File another.");
 }
 
+export const fileIdea = (change: Change, title: string, description: string) =>
+  createItem(change, featureRequest, { title, data: { ...AS_IDEA, description, screenshots: [] } });
+
 export const createFeatureRequest = operation({
   ...common,
   name: "create_feature_request",
@@ -56,10 +59,7 @@ export const createFeatureRequest = operation({
   input: Fields,
   output: ShownRequest,
   async run(change, { title, description = "", ...filing }) {
-    const request = await createItem(change, featureRequest, {
-      title,
-      data: { ...AS_IDEA, description, screenshots: [] },
-    });
+    const request = await fileIdea(change, title, description);
     await fileItem(change, featureRequest, request, filing);
     return presentRequest(change, request);
   },

@@ -15,6 +15,8 @@ import { featureRequest } from "./kind.ts";
 import { approveFeatureRequest, moveFeatureRequest, syncFeatureRequest } from "./moving.ts";
 import { clearFeatureRepository, getFeatureRepository, setFeatureRepository } from "./repository.ts";
 
+export { fileIdea } from "./ideas.ts";
+
 export const featureRequests = defineFeature({
   kinds: [featureRequest],
   operations: [

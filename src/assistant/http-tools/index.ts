@@ -7,6 +7,7 @@ import { allHttpTools } from "./store.ts";
 export { inputFrom } from "./calling.ts";
 export { Method, RequestHeaders } from "./exchange.ts";
 export { InputSchema, NewToolName } from "./operations.ts";
+export { allHttpTools } from "./store.ts";
 
 export const httpTools = defineFeature({
   operations: [httpRequest, createHttpTool, updateHttpTool, deleteHttpTool, listHttpTools],

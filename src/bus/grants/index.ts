@@ -22,7 +22,7 @@ export {
   whyOAuthIsClosed,
 } from "./policy.ts";
 export { registerClient } from "./registration.ts";
-export { grantEnded } from "./standing.ts";
+export { grantEnded, standingGrants } from "./standing.ts";
 export { exchangeForTokens, isAccessToken, revokeToken } from "./tokens.ts";
 
 /** The name may be registered again, and nothing that let the old agent in may let anyone act as the new one. */

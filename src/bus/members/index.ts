@@ -8,7 +8,7 @@ import { createRateLimit } from "./rate-limit.ts";
 
 export { actorFor, authenticateKey, commandLineCredential, credentialFor, KEY_PREFIX } from "./credentials.ts";
 export { agentEnrolled, enrol, enrolAgent, keyRevoked, memberRevoked, revoke } from "./enrolment.ts";
-export { issueKey } from "./keys.ts";
+export { activeKeys, issueKey, namesIn } from "./keys.ts";
 export { memberResumed, setPaused } from "./pausing.ts";
 export { memberSeen, PRESENCE_STEP_MS } from "./presence.ts";
 export { AGENT_TYPES, AgentType, Description, Member, Presence, presentMember, presentPresence } from "./schema.ts";

@@ -23,4 +23,19 @@ export const forge: Migration = ({ sortedText }) => [
     sealed_draft text not null,
     created_at bigint not null
   )`,
+
+  `create table security_findings (
+    key ${sortedText} primary key,
+    severity text not null,
+    status text not null,
+    title text not null,
+    detail text not null,
+    remedy text not null,
+    page text,
+    note text,
+    feature_request_id text,
+    decided_by text,
+    found_at bigint not null,
+    changed_at bigint not null
+  )`,
 ];

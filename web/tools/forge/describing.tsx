@@ -6,7 +6,7 @@ import { useHostedAgents } from "../../runs/no-model.tsx";
 import { useRun } from "../../runs/use-run.ts";
 import { Button, ButtonLink } from "../../ui/button.tsx";
 import { TextArea } from "../../ui/fields.tsx";
-import { Form, type Values } from "../../ui/form.tsx";
+import { Form } from "../../ui/form.tsx";
 import { Notice } from "../../ui/notice.tsx";
 import { Section } from "../../ui/page.tsx";
 
@@ -20,9 +20,14 @@ interface DescribingProps {
 
 export function Describing({ source, onUse }: DescribingProps) {
   const [runId, setRunId] = useState<string>();
+  const [request, setRequest] = useState("");
   const hasNoModel = useHostedAgents().data?.model === null;
-  async function ask({ text }: Values) {
-    setRunId((await write("POST /function-drafts", { request: text("request"), source })).id);
+  async function ask() {
+    setRunId((await write("POST /function-drafts", { request, source })).id);
+  }
+  function take(draft: Draft) {
+    setRequest("");
+    onUse(draft);
   }
   return (
     <Section title="Describe it">
@@ -35,13 +40,14 @@ export function Describing({ source, onUse }: DescribingProps) {
           <Form submit={source ? "Rewrite it" : "Write it"} look="plain" action={ask}>
             <TextArea
               label={source ? "What should change?" : "What should it do?"}
-              name="request"
+              value={request}
+              onChange={({ target }) => setRequest(target.value)}
               placeholder={source ? undefined : "Check an IBAN, and give its country and bank code."}
               maxLength={4000}
               required
             />
           </Form>
-          {runId && <Progress key={runId} id={runId} onUse={onUse} />}
+          {runId && <Progress key={runId} id={runId} onUse={take} />}
         </div>
       )}
     </Section>
