@@ -36,7 +36,7 @@ async function burst(count: number) {
 }
 
 export default (async (report) => {
-  const sends = await alternate(9, {
+  const sends = await alternate(7, {
     none: await sendsBeside(),
     byType: await sendsBeside((index) => ({ event_type: index % 2 ? "todo.created" : "file.*" })),
     byFilter: await sendsBeside((index) => ({ event_type: "message.*", match: { to: `nobody${index}` } })),

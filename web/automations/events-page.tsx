@@ -40,7 +40,7 @@ export default function EventsPage() {
       <EventTypeField
         hideLabel
         type="search"
-        placeholder="Filter by type, such as todo.* or *.created"
+        placeholder="Filter by type, such as todo.*"
         value={typed}
         onChange={({ target }) => setTyped(target.value)}
       />

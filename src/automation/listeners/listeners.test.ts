@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { openApp } from "#app";
 import { DAY, parseSettings, SECOND } from "#kernel";
-import { calls, does, scratchFolder, startAutomations, until } from "#test";
+import { calls, does, fakeNetwork, scratchFolder, startAutomations, until } from "#test";
 
 const listen = (client, event_type, action = does("log"), match = undefined) =>
   client.call("create_listener", { ...action, event_type, match });
@@ -37,7 +37,7 @@ test("a listener hears its type or pattern from when it was made, and only where
 });
 
 test("the workspace's changes are events that can be filtered and listed", async () => {
-  const bus = await startAutomations();
+  const bus = await startAutomations({ network: fakeNetwork() });
   const { codex, owner } = bus;
   const { id: artifact, collections } = await owner.call("create_artifact", {
     title: "Runbook",
@@ -48,6 +48,7 @@ test("the workspace's changes are events that can be filtered and listed", async
   await owner.call("create_todo", { title: "Elsewhere", collection: "Home", status: "done" });
   const file = await owner.upload("/files", "notes.txt", "Some notes");
   await owner.call("delete_file", { id: file.id, permanent: true });
+  await owner.call("save_link", { url: "https://example.com/" });
   await owner.call("create_chat", { text: "Hello" });
   const heard = async (event_type, match) => (await owner.call("list_events", { event_type, match })).events;
 
@@ -58,6 +59,7 @@ test("the workspace's changes are events that can be filtered and listed", async
     "file.deleted",
     "todo.created",
     "todo.completed",
+    "link.created",
     "chat.created",
   ])
     expect(await heard(type), type).toHaveLength(1);
@@ -79,6 +81,17 @@ test("the workspace's changes are events that can be filtered and listed", async
     ["artifact.updated", true],
     ["artifact.created", false],
   ]);
+});
+
+test("a message in the inbox is told apart by its source, and sets off an untrusted run", async () => {
+  const bus = await startAutomations();
+  const listener = await listen(bus.codex, "message.received", does("run_agent"), { source: "sms" });
+  for (const source of ["sms", "whatsapp"]) await bus.codex.call("save_message", { source, text: `Sent by ${source}` });
+  await bus.settle();
+
+  expect(await bus.logOf(listener)).toMatchObject([{ status: "ok", trusted: false }]);
+  expect(bus.model.heard()).toContain("Sent by sms");
+  expect(bus.model.requests[0].tools).toBeUndefined();
 });
 
 test("a listener hears only what its owner's key may see, even an administrator's", async () => {

@@ -154,6 +154,14 @@ test("a schema guards any action, and JSON, forms and text are all taken", async
   expect((await bus.codex.call("get_collection", { id: "Calls" })).items).toHaveLength(5);
 });
 
+test("a schema that cannot be read, or could be slow to apply, is refused when it is saved", async () => {
+  const { codex } = await startAutomations();
+  const saving = (text) => codex.outcome("create_webhook", { ...does("log"), schema: { properties: { text } } });
+  for (const text of [{ type: "word" }, { type: "string", pattern: "^(a+)+$" }, { $ref: "#" }])
+    expect(await saving(text)).toBe("invalid");
+  expect(await saving({ type: "object", properties: { pattern: { type: "string" } } })).toBe("ok");
+});
+
 test("a delivery that comes again, even at once, fires once", async () => {
   const bus = await startAutomations();
   const hook = await bus.codex.call("create_webhook", does("run_tool", { tool: "create_todo" }));

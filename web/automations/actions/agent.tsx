@@ -1,6 +1,7 @@
 import { useState } from "react";
 import { useAgents } from "../../bus/members/roster.ts";
 import { ToolPicker } from "../../hosted-agents/tool-picker.tsx";
+import { useCollections } from "../../items/collection-picker.tsx";
 import { CollectionPicker } from "../../items/parts.ts";
 import { NoModel } from "../../runs/no-model.tsx";
 import { Checkbox, TextArea } from "../../ui/fields.tsx";
@@ -34,11 +35,11 @@ function AgentFields({ kind, config }: ActionProps) {
       <TextArea
         label="Prompt"
         name="action.prompt"
-        hint={`${fillingHint(kind)} If you use none, all of it follows the prompt.`}
+        hint={`${fillingHint(kind)} A prompt with no placeholder is followed by the whole payload.`}
         defaultValue={textOf(config.prompt)}
         maxLength={20_000}
       />
-      <fieldset>
+      <fieldset hidden={useCollections().length === 0}>
         <legend className="mb-1.5 text-[13px] font-medium">Collections to work from</legend>
         <CollectionPicker whenNone="None" isMultiple picked={collections} onChange={setCollections} />
       </fieldset>

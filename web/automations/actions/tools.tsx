@@ -47,7 +47,7 @@ function ToolFields({ kind, config }: ActionProps) {
       <TextArea
         label="Input"
         name="action.input"
-        hint={`As JSON. ${fillingHint(kind)} Left empty, that is the input.`}
+        hint={`As JSON. ${fillingHint(kind)} Left empty, the whole payload is the input.`}
         placeholder={tool && JSON.stringify(exampleOf(schema))}
         defaultValue={jsonText(config.input)}
         spellCheck={false}
