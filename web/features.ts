@@ -31,6 +31,7 @@ import { guardrails } from "./guardrails/index.ts";
 import { home } from "./home/index.ts";
 import { hostedAgents } from "./hosted-agents/index.ts";
 import { incoming } from "./incoming/index.ts";
+import { knowledge } from "./knowledge/index.ts";
 import { links } from "./links/index.ts";
 import { loops } from "./loops/index.ts";
 import { memories } from "./memory/index.ts";
@@ -82,6 +83,7 @@ const features: Feature[] = [
   terms,
   featureRequests,
   collections,
+  knowledge,
   memories,
   automations,
   hostedAgents,

@@ -22,6 +22,7 @@ export const PURPOSES: Record<string, string> = {
   "/terms": "What your team's words mean.",
   "/feature-requests": "Ideas, from filing through approval to shipping.",
   "/collections": "Groups of items that an agent can read in one go.",
+  "/knowledge": "Pages compiled from a collection, with a source for each claim.",
   "/memory": "Lasting facts that only you can read.",
   "/hosted-agents": "Agents that run here, on a model that you choose.",
   "/skills": "Instructions that hosted agents can use.",

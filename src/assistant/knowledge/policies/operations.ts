@@ -16,6 +16,7 @@ import {
 } from "#workspace/items";
 import { reviewerOf } from "../conflicts/store.ts";
 import { tell } from "../events.ts";
+import { PAGE_KINDS } from "../kind.ts";
 import { followHorizon } from "../pages/ageing.ts";
 import { common } from "../schema.ts";
 import { isLooser, PolicyFields, type PolicyPatch, patched, policyOf } from "./policy.ts";
@@ -94,10 +95,11 @@ export function policies(sourceKinds: readonly Kind[]) {
       effect: "read",
       unlisted: true,
       input: z.object({ collection: ItemRef }),
-      output: Shown.extend({ available_source_kinds: z.array(z.string()) }),
+      output: Shown.extend({ available_source_kinds: z.array(z.string()), available_page_kinds: z.array(z.string()) }),
       run: async (view, input) => ({
         ...(await present(view, await requireItem(view, collection, input.collection))),
         available_source_kinds: everyKind,
+        available_page_kinds: [...PAGE_KINDS],
       }),
     }),
     operation({
