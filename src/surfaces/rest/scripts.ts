@@ -36,7 +36,7 @@ export function mountForScripts(http: Http, { dispatcher, services }: Runtime, p
     http.get(`${prefix}${root}/docs`, (c) => c.text(help()));
     // Still a 401, so that a script which has lost its key does not take the help for its list.
     http.get(prefix + root, async (c, next) =>
-      c.req.header("authorization") || c.req.header("accept")?.includes("json")
+      c.req.header("authorization") || c.req.header("cookie") || c.req.header("accept")?.includes("json")
         ? next()
         : c.text(help(), 401, { "www-authenticate": 'Bearer realm="agent-bus"' }),
     );
