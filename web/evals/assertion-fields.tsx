@@ -82,6 +82,7 @@ export function AssertionFields({ target, assertions, onChange }: AssertionField
                   label={`${FIELDS[field]} ${index + 1}`}
                   hideLabel
                   placeholder={FIELDS[field]}
+                  title={FIELDS[field]}
                   type={NUMBERS.includes(field) ? "number" : "text"}
                   value={assertion[field] ?? ""}
                   onChange={(event) => change(field, event.target.value)}

@@ -39,7 +39,6 @@ export default function SuitePage({ id }: { id: string }) {
           <>
             {asksAgent(suite.target) && <NoModel />}
             <About suite={suite} />
-            <Cases suite={suite} />
             {suite.runs.length > 0 && (
               <Section title="Runs">
                 <List>
@@ -49,6 +48,7 @@ export default function SuitePage({ id }: { id: string }) {
                 </List>
               </Section>
             )}
+            <Cases suite={suite} />
             <Panel title="Delete" about="Stops its runs at once. Those that have ended stay.">
               <Confirm verb="Delete" what={suite.name} action={remove}>
                 Its cases are lost.

@@ -17,7 +17,8 @@ export const TARGETS: Record<Target, { label: string; input: string }> = {
 
 export const asksAgent = (target: Target) => target === "chat" || target === "agent";
 
-export const percent = (share: number) => `${Math.round(share * 100)}%`;
+/** Only a clean sheet is 100%. */
+export const percent = (share: number) => `${Math.min(Math.round(share * 100), share < 1 ? 99 : 100)}%`;
 
 export function Outcome({ run }: { run: Scorecard }) {
   if (run.status !== "done") return <RunStatus run={run} />;

@@ -5,7 +5,7 @@ import { Commands } from "../ui/commands.tsx";
 import { Segments } from "../ui/segments.tsx";
 
 const TABS = [
-  { id: "/runs", label: "All runs", icon: Footprints },
+  { id: "/runs", label: "Runs", icon: Footprints },
   { id: "/runs/loops", label: "Loops", icon: Repeat },
   { id: "/runs/evals", label: "Evals", icon: FlaskConical },
 ] as const;

@@ -121,7 +121,7 @@ const RULES = {
     check({ tool, min = 0, max = Number.POSITIVE_INFINITY, equals }, observed) {
       const count = callsOf(observed, tool).length;
       const wanted = count < min ? `at least ${min}` : count > max ? `at most ${max}` : (equals ?? count);
-      return wanted !== count && `${plural(count, "call")} to ${tool ?? "tools"}, where ${wanted} should be.`;
+      return wanted !== count && `It made ${plural(count, `${tool ?? "tool"} call`)}, and should make ${wanted}.`;
     },
   },
 } satisfies Record<string, Rule>;

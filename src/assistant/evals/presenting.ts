@@ -48,7 +48,10 @@ export async function scorecardsOf(view: View, runs: readonly RunRow[]): Promise
 }
 
 export const bestFirst = (a: Scores, b: Scores) =>
-  b.pass_rate - a.pass_rate || (b.score ?? 0) - (a.score ?? 0) || a.answer_cost_usd - b.answer_cost_usd;
+  b.pass_rate - a.pass_rate ||
+  (b.score ?? 0) - (a.score ?? 0) ||
+  a.answer_cost_usd - b.answer_cost_usd ||
+  a.run_id.localeCompare(b.run_id);
 
 export const presentSuite = async (view: View, suite: StoredSuite, runCount = 1): Promise<z.input<typeof Suite>> => ({
   ...suite.settings,

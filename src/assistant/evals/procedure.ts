@@ -33,7 +33,8 @@ export const evalProcedure: Procedure<Trial> = {
       await tryCase(work, trial, next.place, caseFrom(next));
     }
     const results = await resultsOf(work).select("passed").execute();
-    return `${results.filter(({ passed }) => passed).length} of ${plural(results.length, "case")} passed.`;
+    const passed = results.filter((result) => result.passed).length;
+    return `${trial.name}${trial.model ? ` on ${trial.model}` : ""}: ${passed} of ${plural(results.length, "case")} passed.`;
   },
 };
 
@@ -51,7 +52,7 @@ async function checkAnswering(work: Work, place: number) {
   const errors = (await last.limit(MAX_UNANSWERED).execute()).map(({ error }) => error);
   const [error] = errors;
   if (error && errors.filter((each) => each === error).length === MAX_UNANSWERED)
-    throw new RunFailure("model", `${MAX_UNANSWERED} cases in a row got no answer. ${error}`);
+    throw new RunFailure("model", `${MAX_UNANSWERED} cases in a row got the same error. ${error}`);
 }
 
 async function baselineOf({ assertions }: Case, answered: Answered) {

@@ -116,6 +116,16 @@ test("a scoring tool's 1 is one out of a hundred, unless it names another scale"
   expect(model.requests.filter(isForJudge)).toEqual([]);
 });
 
+test("a saved function can score, and a loop that is named after a run does not hide it", async () => {
+  const { owner, codex, claude, model } = await startAssistant();
+  const source = "async function handler({ candidate }) { return { score: candidate.length, max: 8 }; }";
+  await owner.call("save_function", { name: "length", description: "Scores by length", source });
+  model.script("ab", "abcdefgh");
+  const run = await start(codex, { score_tool: "length", target_score: 100 });
+  await claude.call("create_loop", { ...tagline, name: run.id });
+  expect(scoresOf(await ended(codex, run))).toEqual([25, 100]);
+});
+
 test("a scoring tool that is set to ask first waits for a person, and a refusal ends the loop", async () => {
   const bus = await startWithGrader({ score: 60 });
   const { codex, owner, service } = bus;

@@ -40,8 +40,10 @@ export const runLoop = operation({
 });
 
 async function requireLoopRun(view: View, id: string) {
-  const loop = await findLoop(view.db, id);
-  const [run] = await runsOf(view, loopProcedure, loop ? { subject: loop.id } : { id });
+  // First, or anyone could hide a run by giving a loop its id as a name.
+  const [named] = await runsOf(view, loopProcedure, { id });
+  const loop = named ? undefined : await findLoop(view.db, id);
+  const [run] = loop ? await runsOf(view, loopProcedure, { subject: loop.id }) : [named];
   if (run) return run;
   throw notFound(`You can see no run of ${preview(id, 40)}. Take a run_id from run_loop or list_loops.`);
 }
