@@ -100,6 +100,24 @@ describe("from Postmark", () => {
     ]);
   });
 
+  test("a listener hears of email alone, with an untrusted cause", async () => {
+    const { codex, post, app } = await start();
+    const action = { action_type: "add_to_collection", action_config: { collection: "Support" } };
+    const trigger = { event_type: "message.received", match: { source: "email" } };
+    await codex.call("create_collection", { name: "Support" });
+    await codex.call("create_listener", { name: "file email", ...trigger, ...action });
+    await codex.call("save_message", { source: "sms", text: "not an email" });
+    await post();
+
+    const filed = () => codex.call("list_messages", { collection: "Support" });
+    await until(async () => (await filed()).count > 0);
+    expect((await filed()).messages).toMatchObject([{ subject: "Invoice" }]);
+    const events = await eventsAfter(app.services.db, 0, 100);
+    expect(events.filter(({ type }) => type === "collection.item_added")).toMatchObject([
+      { untrusted: true, depth: 1 },
+    ]);
+  });
+
   test("a link of ours that is quoted back never reaches an agent", async () => {
     const { codex, owner, post } = await start();
     const { url } = await owner.call("create_password_link");
