@@ -83,7 +83,11 @@ export default function KnowledgePage() {
       <div className="space-y-4">
         <div className="flex flex-wrap items-center gap-2 [&>button]:min-h-9">
           <Segments label="View" options={options} value={tab ?? "review"} onChange={(id) => choose({ tab: id })} />
-          <CollectionPicker picked={picked ? [picked] : []} onChange={([collection]) => choose({ collection })} />
+          <CollectionPicker
+            picked={picked ? [picked] : []}
+            whenNone={tab === "policy" ? (only?.name ?? "Choose a collection") : undefined}
+            onChange={([collection]) => choose({ collection })}
+          />
         </div>
         {!tab && <Skeleton />}
         {tab === "review" && <ReviewTab list={conflicts} />}

@@ -11,8 +11,8 @@ import { toast } from "../ui/toast.tsx";
 type Policy = Output<"GET /compile-policies/:collection">["policy"];
 
 const AUTONOMIES: [Policy["autonomy"], string][] = [
-  ["suggest", "Suggest: everything waits for a person"],
-  ["guarded", "Guarded: rewrites wait, additions apply"],
+  ["suggest", "Suggest: everything waits"],
+  ["guarded", "Guarded: rewrites wait"],
   ["auto", "Auto: rewrites apply too"],
 ];
 
