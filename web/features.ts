@@ -25,7 +25,7 @@ import { collections } from "./collections/index.ts";
 import { email } from "./email/index.ts";
 import { evals } from "./evals/index.ts";
 import type { Feature } from "./feature.ts";
-import { featureRequests } from "./feature-requests/index.ts";
+import { featureRequests, github } from "./feature-requests/index.ts";
 import { files } from "./files/index.ts";
 import { guardrails } from "./guardrails/index.ts";
 import { home } from "./home/index.ts";
@@ -42,6 +42,7 @@ import { runs } from "./runs/index.ts";
 import { security } from "./security/index.ts";
 import { settings } from "./settings/index.ts";
 import { skills } from "./skills/index.ts";
+import { slack } from "./slack/index.ts";
 import { tables } from "./tables/index.ts";
 import { terms } from "./terms/index.ts";
 import { todos } from "./todos/index.ts";
@@ -101,6 +102,8 @@ const features: Feature[] = [
   preferences,
   models,
   email,
+  slack,
+  github,
   search,
   settings,
   signIn,

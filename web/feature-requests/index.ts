@@ -1,6 +1,6 @@
 import { Lightbulb, Rocket } from "lucide-react";
 import { lazy } from "react";
-import { type ItemKind, page, type Telling } from "../feature.ts";
+import { type Feature, type ItemKind, page, type Telling } from "../feature.ts";
 import { itemFeature, pathOf } from "../items/kind.ts";
 
 export const featureRequest: ItemKind = {
@@ -26,7 +26,6 @@ export const featureRequests = itemFeature(featureRequest, {
     feature_idea: { label: "Feature request", icon: Lightbulb, to, Body: lazy(() => import("./idea-review.tsx")) },
     feature_release: { label: "Feature to ship", icon: Rocket, to },
   },
-  adminPanels: [lazy(() => import("./github-panel.tsx"))],
   activity: {
     "feature_request.approved": did("approved a feature request"),
     "feature_request.ready": did("put a feature up for review"),
@@ -38,3 +37,6 @@ export const featureRequests = itemFeature(featureRequest, {
     "feature_repository.cleared": () => ({ says: "disconnected GitHub", to: "/settings" }),
   },
 });
+
+/** Apart, so that its panel stands with those of the other outside services. */
+export const github: Feature = { adminPanels: [lazy(() => import("./github-panel.tsx"))] };

@@ -4,17 +4,18 @@ import { write } from "../api/operations.ts";
 import { useMe } from "../api/session.ts";
 import { useQueue } from "../bus/reviews/queue.tsx";
 import { ReviewRow } from "../bus/reviews/review-row.tsx";
-import { ItemActions, ItemFacts, ItemForm, LoadedItem } from "../items/parts.ts";
+import { ItemActions, ItemForm, LoadedItem } from "../items/parts.ts";
 import { MemberName } from "../ui/avatar.tsx";
 import { Badge } from "../ui/badge.tsx";
 import { Button } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { ExternalLink } from "../ui/external-link.tsx";
 import { Form } from "../ui/form.tsx";
-import { List, Row } from "../ui/list.tsx";
+import { Facts, List, Row } from "../ui/list.tsx";
 import { Markdown } from "../ui/markdown.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Page } from "../ui/page.tsx";
+import { Time } from "../ui/time.tsx";
 import { toast } from "../ui/toast.tsx";
 import { inWords } from "../ui/words.ts";
 import { IdeaChoices } from "./idea-review.tsx";
@@ -40,9 +41,17 @@ export default function RequestPage({ id }: { id: string }) {
             <div className="flex flex-wrap items-center gap-2">
               <Badge tone={request.status === "shipped" ? "good" : "plain"}>{inWords(request.status)}</Badge>
               <div className="flex-1">
-                <ItemFacts item={request}>
-                  {request.approved_by && <span>Approved by {request.approved_by}</span>}
-                </ItemFacts>
+                <Facts>
+                  <span>
+                    From <MemberName name={request.owner} />
+                  </span>
+                  {request.approved_by && (
+                    <span>
+                      approved by <MemberName name={request.approved_by} />
+                    </span>
+                  )}
+                  <Time at={request.updated_at} />
+                </Facts>
               </div>
               {review && request.status === "idea" && <IdeaChoices idea={request} review={review} />}
             </div>

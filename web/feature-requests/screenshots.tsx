@@ -17,23 +17,24 @@ export const PickScreenshots = ({ onPick, isPending }: { onPick(files: File[]): 
   </FileTrigger>
 );
 
-export const Screenshots = ({ paths, remove }: { paths: string[]; remove?(path: string): Promise<unknown> }) => (
-  <ul className="flex flex-wrap gap-2 empty:hidden">
-    {paths.map((path, index) => (
-      <li key={path} className="relative">
-        <a href={path} target="_blank" rel="noreferrer">
-          <img
-            src={path}
-            alt={`Screenshot ${index + 1}`}
-            className="h-24 w-36 rounded-lg border bg-wash object-cover"
-          />
-        </a>
-        {remove && (
-          <span className="absolute top-1 right-1">
-            <Button icon={X} label={`Remove screenshot ${index + 1}`} action={() => remove(path)} />
-          </span>
-        )}
-      </li>
-    ))}
-  </ul>
-);
+export const Screenshots = ({ paths, remove }: { paths: string[]; remove?(path: string): Promise<unknown> }) =>
+  paths.length > 0 && (
+    <ul className="flex flex-wrap gap-2">
+      {paths.map((path, index) => (
+        <li key={path} className="relative">
+          <a href={path} target="_blank" rel="noreferrer">
+            <img
+              src={path}
+              alt={`Screenshot ${index + 1}`}
+              className="h-24 w-36 rounded-lg border bg-wash object-cover"
+            />
+          </a>
+          {remove && (
+            <span className="absolute top-1 right-1">
+              <Button icon={X} label={`Remove screenshot ${index + 1}`} action={() => remove(path)} />
+            </span>
+          )}
+        </li>
+      ))}
+    </ul>
+  );
