@@ -49,6 +49,8 @@ export async function matchingMessages(view: View, filter: Partial<z.output<type
   let { query } = await matchingItems(view, [inboundMessage], filter);
   if (filter.source) query = query.where("facet", "=", filter.source);
   if (filter.unread_only) query = query.where(isUnreadBy(view));
+  // Always true. It leads SQLite to the index that is already in this order.
+  query = query.where("position", ">", Number.MIN_SAFE_INTEGER);
   return { ordered: query.select(LISTED_COLUMNS).orderBy("position", "desc").orderBy("id", "desc") };
 }
 
