@@ -15,7 +15,7 @@ async function buildWebApp() {
   for (const path of [
     "package-lock.json",
     "scripts/build.mjs",
-    ...["web", "src/kernel/markdown", "src/kernel/canvas"].flatMap(filesIn),
+    ...["web", "src/kernel/markdown", "src/kernel/canvas", "src/kernel/worker-jobs"].flatMap(filesIn),
   ]) {
     hash.update(path).update(readFileSync(path));
   }

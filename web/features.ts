@@ -51,6 +51,7 @@ import { usage } from "./usage/index.ts";
 import { vault } from "./vault/index.ts";
 import { whiteboards } from "./whiteboards/index.ts";
 import { widgets } from "./widgets/index.ts";
+import { workers } from "./workers/index.ts";
 
 /** The order is that of the navigation and of the panels. */
 const features: Feature[] = [
@@ -98,6 +99,7 @@ const features: Feature[] = [
   evals,
   usage,
   security,
+  workers,
   apiGuide,
   preferences,
   models,

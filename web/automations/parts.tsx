@@ -1,6 +1,6 @@
 import { useNavigate } from "@tanstack/react-router";
-import { Activity, Plus, Workflow } from "lucide-react";
-import type { PropsWithChildren } from "react";
+import { Activity, Cog, Plus, Workflow } from "lucide-react";
+import type { PropsWithChildren, ReactNode } from "react";
 import type { Output } from "../api/client.ts";
 import { useRead } from "../api/operations.ts";
 import { all } from "../features.ts";
@@ -36,9 +36,12 @@ export const FiringStatus = ({ status }: Pick<Firing, "status">) => (
 const TABS = [
   { id: "/automations", label: "Automations", icon: Workflow },
   { id: "/automations/events", label: "Events", icon: Activity },
+  { id: "/automations/jobs", label: "Jobs", icon: Cog },
 ] as const;
 
-export function TabbedPage({ tab, children }: PropsWithChildren<{ tab: (typeof TABS)[number]["id"] }>) {
+type TabbedPageProps = PropsWithChildren<{ tab: (typeof TABS)[number]["id"]; actions?: ReactNode }>;
+
+export function TabbedPage({ tab, actions, children }: TabbedPageProps) {
   const navigate = useNavigate();
   const add = (
     <ButtonLink look="primary" icon={Plus} to="/automations/new">
@@ -46,7 +49,7 @@ export function TabbedPage({ tab, children }: PropsWithChildren<{ tab: (typeof T
     </ButtonLink>
   );
   return (
-    <Page title="Automations" actions={add}>
+    <Page title="Automations" actions={actions ?? add}>
       <div className="space-y-4">
         <Segments label="Show" options={TABS} value={tab} onChange={(to) => navigate({ to })} />
         {children}

@@ -11,6 +11,7 @@ const PREFIX = "agent-bus-job-";
 const KEPT_CHARS = 600;
 /** How the sandbox reports a program that was stopped from outside, as for want of memory. */
 const KILLED = [128 + constants.signals.SIGKILL, 128 + constants.signals.SIGTERM];
+const MACHINE_FAULT = /^bwrap: |No space left on device|Cannot allocate memory/m;
 
 /** The job cannot be done with this input, so another attempt is of no use. */
 export class Unworkable extends Error {}
@@ -49,9 +50,11 @@ async function run(folder: string, { sandbox, signal }: Conditions, command: str
     detached: true,
   });
   let printed = "";
+  let isOurFault = false;
   for (const stream of [child.stdout, child.stderr]) {
     stream.setEncoding("utf8").on("data", (text) => {
       printed = (printed + text).slice(0, KEPT_CHARS);
+      isOurFault ||= MACHINE_FAULT.test(text);
     });
   }
   function kill() {
@@ -68,7 +71,6 @@ async function run(folder: string, { sandbox, signal }: Conditions, command: str
   const said = printed.replaceAll(folder, ".").trim();
   if (code === 0) return said;
   if (killer || KILLED.includes(code)) throw new Error(`${command[0]} was killed, perhaps for want of memory.`);
-  const isOurFault = /^bwrap: |No space left on device|Cannot allocate memory/m.test(said);
   throw new (isOurFault ? Error : Unworkable)(`${command[0]} failed: ${said}`);
 }
 
