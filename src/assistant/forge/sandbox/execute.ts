@@ -1,4 +1,5 @@
 import { setMaxListeners } from "node:events";
+import { readFile } from "node:fs/promises";
 import { Worker } from "node:worker_threads";
 import { z } from "zod";
 import { type BusError, builtPath, SECOND, wellFormed } from "#kernel";
@@ -12,6 +13,9 @@ const WATCH_MS = 50;
 /** Enough that QuickJS reaches its own limit first, and throws an error that names the line. */
 const THREAD_STACK_MB = 16;
 const Value = z.unknown();
+
+/** Threads share its code, and none of its state. One that compiled its own would also wait for that before it ended. */
+const QUICKJS = await WebAssembly.compile(await readFile(builtPath("quickjs.wasm")));
 
 export interface Execution {
   /** Whose line it waits in. */
@@ -36,7 +40,7 @@ async function inNewThread({ settings, fetch }: Services, { source, input, hasNe
 
   const workerData: Assignment = {
     ...{ source, hasNetwork, input: JSON.stringify(input) },
-    wasmPath: builtPath("quickjs.wasm"),
+    wasmModule: QUICKJS,
     memoryMb: settings.FUNCTION_MEMORY_MB,
   };
   const resourceLimits = { stackSizeMb: THREAD_STACK_MB };

@@ -6,7 +6,7 @@ export const MAX_REQUEST_CHARS = 500_000;
 export const MAX_LOG_CHARS = 10_000;
 
 export interface Assignment {
-  wasmPath: string;
+  wasmModule: WebAssembly.Module;
   memoryMb: number;
   source: string;
   /** JSON. Without it the source is only loaded. */

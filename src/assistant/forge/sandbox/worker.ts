@@ -30,13 +30,11 @@ class BoundedMemory extends WebAssembly.Memory {
   }
 }
 
-const { wasmPath, memoryMb, source, input, hasNetwork }: Assignment = workerData;
+const { wasmModule, memoryMb, source, input, hasNetwork }: Assignment = workerData;
 const report = (message: Report) => parentPort?.postMessage(message);
 
 const memory = new BoundedMemory({ initial: INITIAL_MB * PAGES_PER_MB, maximum: memoryMb * PAGES_PER_MB });
-const quickJs = await newQuickJSWASMModuleFromVariant(
-  newVariant(release, { wasmLocation: wasmPath, wasmMemory: memory }),
-);
+const quickJs = await newQuickJSWASMModuleFromVariant(newVariant(release, { wasmModule, wasmMemory: memory }));
 const vm = quickJs.newRuntime({ maxStackSizeBytes: STACK_BYTES }).newContext();
 
 /** Measured before it is copied out, so that the function cannot fill this thread's heap. */
