@@ -3,18 +3,7 @@ import { execFile, spawn } from "node:child_process";
 import { openAsBlob } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import {
-  BIN,
-  connect,
-  defer,
-  median,
-  newData,
-  type Scenario,
-  scratchFolder,
-  TEXT,
-  timed,
-  timings,
-} from "../support/index.ts";
+import { BIN, connect, defer, median, newData, type Scenario, scratchFolder, TEXT, timed } from "../support/index.ts";
 
 const WAITING = 50;
 const ffmpeg = (line: string, cwd: string) => promisify(execFile)("ffmpeg", line.split(" "), { cwd });
@@ -33,9 +22,20 @@ export default (async (report) => {
   const { url } = await data.serve();
   const client = connect(url, keys.member);
 
-  const send = () => client.tool("send_message", { to: "reader", text: TEXT });
-  await timings(1000, send);
-  const quiet = median(await timings(500, send));
+  const quietData = newData();
+  const [writer] = await quietData.register(["writer", "reader"]);
+  const quietClient = connect((await quietData.serve()).url, writer);
+  /** The two servers take turns, so that other load on the machine falls on both. */
+  async function sendRatio() {
+    const send = (through: typeof client) => timed(() => through.tool("send_message", { to: "reader", text: TEXT }));
+    const [beside, quiet]: [number[], number[]] = [[], []];
+    for (let count = 0; count < 500; count++) {
+      beside.push(await send(client));
+      quiet.push(await send(quietClient));
+    }
+    return median(beside) / median(quiet);
+  }
+  await sendRatio();
   const claim = {
     capability: "office",
     operations: ["office.convert"],
@@ -49,7 +49,7 @@ export default (async (report) => {
       .post("/api/worker/claim", claim)
       .catch(() => {});
   }
-  report(`A send beside ${WAITING} waiting workers`, median(await timings(500, send)) / quiet, {
+  report(`A send beside ${WAITING} waiting workers`, await sendRatio(), {
     unit: "times",
     atMost: 1.5,
   });
