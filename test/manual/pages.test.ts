@@ -1,20 +1,9 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import GithubSlugger from "github-slugger";
-import { fromMarkdown } from "mdast-util-from-markdown";
 import { expect, test } from "vitest";
 import { referencePages } from "../../scripts/reference/pages.ts";
-
-const PAGES = [
-  "README.md",
-  "CONTRIBUTING.md",
-  ...readdirSync("docs", { recursive: true, encoding: "utf8" })
-    .filter((name) => name.endsWith(".md"))
-    .map((name) => join("docs", name)),
-];
-
-const nodesOf = (node) => [node, ...(node.children ?? []).flatMap(nodesOf)];
-const nodesIn = (page) => nodesOf(fromMarkdown(readFileSync(page, "utf8")));
+import { nodesIn, nodesOf, PAGES } from "./reading.ts";
 
 function anchorsIn(page) {
   const slugger = new GithubSlugger();
