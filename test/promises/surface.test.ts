@@ -25,7 +25,7 @@ test("no released tool, route, command or setting is removed or narrowed, and ea
   const unrecorded = asLines(current).filter((line) => !recorded.has(line));
   expect(
     unrecorded.map((line) => JSON.parse(line)[0]),
-    "Run npm run reference",
+    "Run npm run promise",
   ).toEqual([]);
 });
 
