@@ -125,6 +125,26 @@ test("a tool that asks first holds the call until a person decides, and one that
   expect([(await owner.call("needs_you")).reviews, await bus.todoTitles()]).toEqual([[], ["Allowed"]]);
 });
 
+test("a held call outlasts a run that made the same one, and leaves Needs you when it is switched off", async () => {
+  const bus = await startAutomations();
+  const { codex, owner } = bus;
+  await owner.call("set_tool_policy", { name: "create_todo", policy: "ask" });
+  const hook = await codex.call("create_webhook", addsTodo);
+  const held = async () => bus.settle().then(async () => (await owner.call("needs_you")).reviews);
+  bus.model.script(calls("create_todo", { title: "Shared" }));
+  const run = await bus.reaches(await bus.mail(codex, "Go"), ["waiting"]);
+  const firing = await deliver(hook, { title: "Shared" });
+  expect(await held()).toMatchObject([{ id: run.review_id }]);
+
+  await codex.call("stop_run", run);
+  const [review] = await held();
+  expect(await bus.logOf(hook)).toMatchObject([{ status: "waiting", review_id: review.id }]);
+
+  await codex.call("update_automation", { id: hook.id, enabled: false });
+  expect(await held()).toEqual([]);
+  expect(await bus.ended(firing)).toMatchObject({ status: "skipped" });
+});
+
 test("a hosted agent that makes an automation waits for a person", async () => {
   const bus = await startAutomations();
   bus.model.script(calls("create_schedule", { ...does("log"), interval_minutes: 5 }));

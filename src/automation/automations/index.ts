@@ -50,7 +50,7 @@ export function automations(kinds: readonly Trigger[]) {
     jobs: [workFirings],
     reactions: [
       followRun,
-      resumeHeld,
+      ...resumeHeld,
       onDecision(PAUSED, async (change, { subject }, { decision }) => {
         const automation = await findAutomation(change.db, subject);
         if (automation) await switchTo(change, automation, decision === "resume");

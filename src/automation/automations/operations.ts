@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { endRun, liveRuns } from "#assistant/runs";
+import { stopRunsOf } from "#assistant/runs";
 import { withdrawReview } from "#bus/reviews";
 import { Id, Limit, Name, PageBudget, paused } from "#kernel";
 import { operation, validate } from "#runtime";
@@ -118,8 +118,7 @@ export const deleteAutomation = operation({
     const automation = await requireAutomation(change, id);
     await withdrawHeld(change, id);
     await change.db.deleteFrom("automations").where("id", "=", id).execute();
-    for (const run of await liveRuns(change.db).where("subject", "=", id).execute())
-      await endRun(change, run, { reason: "stopped", error: "Its automation was deleted." });
+    await stopRunsOf(change, id, "Its automation was deleted.");
     await withdrawReview(change, PAUSED, id);
     announce(change, "deleted", automation);
     return { id };

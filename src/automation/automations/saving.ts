@@ -8,6 +8,7 @@ import { ACTIONS } from "./actions/index.ts";
 import { announce, PAUSED } from "./pausing.ts";
 import { type ActionType, type AutomationRow, updateAutomationRow } from "./store.ts";
 import type { Trigger, Triggers } from "./trigger.ts";
+import { withdrawHeld } from "./working.ts";
 
 const MAX_EACH = 1000;
 const MAX_CONFIG_CHARS = 50_000;
@@ -103,6 +104,7 @@ export async function saveAutomation(change: Change, trigger: Trigger, before: A
     armed_seq: seq,
   };
   if (state !== "paused") await withdrawReview(change, PAUSED, before.id);
+  if (state === "off" && before.state !== "off") await withdrawHeld(change, before.id);
   return updateAutomationRow(change.db, before.id, {
     ...rest,
     ...arming,

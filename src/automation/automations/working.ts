@@ -1,6 +1,6 @@
 import { liveRuns } from "#assistant/runs";
 import { AwaitingReview } from "#assistant/tools";
-import { reviewDecided, withdrawReview } from "#bus/reviews";
+import { type ReviewRow, reviewDecided, reviewWithdrawn, withdrawReview } from "#bus/reviews";
 import { asBusError, type BusError, DAY, MINUTE, SECOND, SERVER } from "#kernel";
 import { type Change, type JobRun, job, on } from "#runtime";
 import { ownerActor } from "./access.ts";
@@ -106,8 +106,8 @@ export async function withdrawHeld(change: Change, id: string): Promise<void> {
   for (const { kind, subject } of reviews) await withdrawReview(change, kind, subject);
 }
 
-/** Each then makes its call again. */
-export const resumeHeld = on(reviewDecided, async (change, { review }) => {
+/** Each then makes its call again. After a withdrawal, as by a run that shared the review, that asks anew. */
+async function resume(change: Change, { review }: { review: ReviewRow }) {
   const resumed = await change.db
     .updateTable("firings")
     .set({ status: "queued", review_id: null, due_at: change.now })
@@ -115,4 +115,6 @@ export const resumeHeld = on(reviewDecided, async (change, { review }) => {
     .returning("automation_id")
     .execute();
   for (const { automation_id } of resumed) scheduleWork(change, automation_id);
-});
+}
+
+export const resumeHeld = [on(reviewDecided, resume), on(reviewWithdrawn, resume)];

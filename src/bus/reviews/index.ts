@@ -10,6 +10,7 @@ export {
   recordDecision,
   reviewDecided,
   reviewFiled,
+  reviewWithdrawn,
   tellRequester,
   withdrawReview,
 } from "./queue.ts";

@@ -12,6 +12,7 @@ interface Verdict {
 
 export const reviewFiled = hook<ReviewRow>("review filed");
 export const reviewDecided = hook<Verdict & { review: ReviewRow }>("review decided");
+export const reviewWithdrawn = hook<{ review: ReviewRow }>("review withdrawn");
 
 /** How a feature adds a kind of review: it files them, and carries out what a person decides. */
 export const onDecision = (
@@ -67,6 +68,7 @@ export async function withdrawReview(change: Change, kind: string, subject: stri
   if (!review) return;
   await change.db.deleteFrom("reviews").where("id", "=", review.id).execute();
   change.emit("review.withdrawn", reviewEvent(review));
+  await change.trigger(reviewWithdrawn, { review });
 }
 
 /** Every decision passes through here, whichever route it came by. */
