@@ -234,6 +234,14 @@ test("a rate limit delays firings, in order, and fails none", async () => {
   expect(service.requests.map(({ body }) => JSON.parse(body).n)).toEqual([1, 1, 2]);
 });
 
+test("an automation's calls are limited apart from its owner's own", async () => {
+  const bus = await startAutomations({ settings: { RATE_LIMIT_MAX: 3, RATE_LIMIT_WINDOW_SECONDS: 3600 } });
+  const hook = await bus.codex.call("create_webhook", addsTodo);
+  for (const title of ["A", "B", "C", "D"]) await deliver(hook, { title });
+  await bus.settle();
+  expect(statuses(await bus.logOf(hook))).toEqual(["ok", "ok", "ok", "queued"]);
+});
+
 test("after a crash a write is not made twice, and a call to an outside service is not repeated", async () => {
   const bus = await startAutomations();
   const service = await standIn();

@@ -10,7 +10,9 @@ export function createRateLimit() {
     const { RATE_LIMIT_MAX: points, RATE_LIMIT_WINDOW_SECONDS: duration } = services.settings;
     if (points === 0 || actor.via !== "key" || actor.isUnmetered) return;
     limiter ??= new RateLimiterMemory({ points, duration });
-    await limiter.consume(actor.name).catch(({ msBeforeNext }: { msBeforeNext: number }) => {
+    // Runs and automations count apart, or whoever can set one off could lock its member's keys out.
+    const account = actor.cause.depth > 0 ? `${actor.name} unattended` : actor.name;
+    await limiter.consume(account).catch(({ msBeforeNext }: { msBeforeNext: number }) => {
       const retryAfterSeconds = Math.max(1, Math.ceil(msBeforeNext / SECOND));
       throw new BusError(
         "rate_limited",
