@@ -97,6 +97,26 @@ test("five failures in a row pause it until a person decides", async () => {
   expect(await fire("j")).toBe("on");
 });
 
+test.each([
+  ["resume", "ok"],
+  ["leave", "skipped"],
+])("what was accepted before a pause waits for the decision to %s", async (decision, status) => {
+  const bus = await startAutomations();
+  const answerTo = (count) => (count === 1 ? 429 : count <= 6 ? 500 : 200);
+  const service = await standIn((_request, response, count) => response.writeHead(answerTo(count)).end());
+  await bus.owner.call("create_http_tool", { name: "report", description: "Reports a build", url: service.url });
+  const hook = await bus.codex.call("create_webhook", does("run_tool", { tool: "report" }));
+  for (let n = 0; n < 6; n++) await deliver(hook, { n });
+  await bus.settle();
+  await bus.advance(MINUTE);
+  const log = await bus.logOf(hook);
+  expect(statuses(log)).toEqual([...Array(5).fill("error"), "queued"]);
+  expect(await bus.ended(await bus.codex.call("try_automation", { id: hook.id }))).toMatchObject({ status: "ok" });
+
+  await decide(bus, decision);
+  expect(await bus.ended(log[5])).toMatchObject({ status });
+});
+
 test("a tool that asks first holds the call until a person decides, and one that is off fails", async () => {
   const bus = await startAutomations();
   const { codex, owner } = bus;

@@ -5,6 +5,7 @@ import { invalid, newId, tooLong, unknownName } from "#kernel";
 import { type Change, type Session, validate } from "#runtime";
 import { ownerActor } from "./access.ts";
 import { ACTIONS } from "./actions/index.ts";
+import { scheduleWork } from "./firing.ts";
 import { announce, PAUSED } from "./pausing.ts";
 import { type ActionType, type AutomationRow, updateAutomationRow } from "./store.ts";
 import type { Trigger, Triggers } from "./trigger.ts";
@@ -104,6 +105,7 @@ export async function saveAutomation(change: Change, trigger: Trigger, before: A
     armed_seq: seq,
   };
   if (state !== "paused") await withdrawReview(change, PAUSED, before.id);
+  if (state !== "paused" && before.state === "paused") scheduleWork(change, before.id);
   if (state === "off" && before.state !== "off") await withdrawHeld(change, before.id);
   return updateAutomationRow(change.db, before.id, {
     ...rest,

@@ -38,9 +38,15 @@ export const workFirings = job<string>({
 
 async function claimNext(change: Change, id: string, isStopping: boolean): Promise<Claim | undefined> {
   const { db, now } = change;
-  const queue = firingsOf(db, id).select(["id", "status", "due_at"]).where("due_at", "is not", null);
-  const next = await queue.orderBy("seq").limit(1).executeTakeFirst();
   const automation = await findAutomation(db, id);
+  const next = await firingsOf(db, id)
+    .select(["id", "status", "due_at"])
+    .where("due_at", "is not", null)
+    // What it accepted before a pause waits for the person's decision.
+    .$if(automation?.state === "paused", (queue) => queue.where("is_trial", "=", 1))
+    .orderBy("seq")
+    .limit(1)
+    .executeTakeFirst();
   if (!next?.due_at || !automation) return undefined;
   if (next.due_at > now || isStopping) return void scheduleWork(change, id, next.due_at);
   const firing = await updateFiring(db, next.id, { status: "running", due_at: now + LEASE_MS });
