@@ -1,7 +1,8 @@
-import { type Actor, HOUR, MAX_CAUSAL_DEPTH, newId, preview } from "#kernel";
+import { type Actor, MAX_CAUSAL_DEPTH, newId, preview } from "#kernel";
 import { type Change, hook, memberTopic } from "#runtime";
 import { prepared } from "#storage";
 import { ownerActor } from "./access.ts";
+import { branchingOf } from "./cycles.ts";
 import { countOutcome, pause } from "./pausing.ts";
 import {
   type AutomationRow,
@@ -10,7 +11,6 @@ import {
   type FiringRow,
   findAutomation,
   findFiringByKey,
-  firingsOf,
   updateFiring,
 } from "./store.ts";
 
@@ -18,9 +18,6 @@ export const WORK_FIRINGS = { kind: "automations.work" };
 
 /** The cause of whatever comes from beyond the workspace. */
 export const OUTSIDE = { depth: 0, untrusted: true } as const;
-
-/** Depth bounds a chain's length, but not its width. So many firings this deep within an hour are a loop that branches. */
-const LOOP = { depth: 4, firings: 100, among: 500 };
 
 /** Once for each firing, however it ended, in the commit that ends it. */
 export const firingEnded = hook<{ automation: AutomationRow; firing: FiringRow }>("firing ended");
@@ -113,25 +110,13 @@ export function hindrance(name: string, owner: Actor | undefined): Ending | unde
 async function endingAtOnce(change: Change, automation: AutomationRow, depth: number): Promise<Ending | undefined> {
   if (depth > MAX_CAUSAL_DEPTH)
     return skipped(`This is the end of a chain of ${MAX_CAUSAL_DEPTH} automations and runs, which looks like a loop.`);
-  if (depth >= LOOP.depth && (await isLooping(change, automation))) {
-    const reason = `Other automations and runs set it off ${LOOP.firings} times within an hour, which looks like a loop.`;
-    await pause(change, automation, reason);
-    return skipped(reason);
+  const branching = await branchingOf(change, automation, depth);
+  if (branching) {
+    await pause(change, automation, branching);
+    return skipped(branching);
   }
   const hindered = hindrance(automation.owner, await ownerActor(change.db, automation.owner));
   return hindered ?? (automation.action_type === "log" ? { status: "ok", outcome: "Logged." } : undefined);
-}
-
-async function isLooping({ db, now }: Change, { id, armed_seq }: AutomationRow) {
-  const latest = await firingsOf(db, id)
-    .select(["depth", "created_at"])
-    .where("seq", ">", armed_seq)
-    .orderBy("seq", "desc")
-    .limit(LOOP.among)
-    .execute();
-  return (
-    latest.filter(({ depth, created_at }) => depth >= LOOP.depth && created_at > now - HOUR).length >= LOOP.firings
-  );
 }
 
 /** `automation` must have been read in this change. */

@@ -5,7 +5,9 @@ import { asBusError, type BusError, DAY, MINUTE, SECOND, SERVER } from "#kernel"
 import { type Change, type JobRun, job, on } from "#runtime";
 import { ownerActor } from "./access.ts";
 import { ACTIONS, type Performance, type Progress } from "./actions/index.ts";
+import { echoOf } from "./cycles.ts";
 import { announceFiring, endFiring, hindrance, scheduleWork, skipped, WORK_FIRINGS } from "./firing.ts";
+import { pause } from "./pausing.ts";
 import {
   type AutomationRow,
   causeOf,
@@ -49,6 +51,9 @@ async function claimNext(change: Change, id: string, isStopping: boolean): Promi
     .executeTakeFirst();
   if (!next?.due_at || !automation) return undefined;
   if (next.due_at > now || isStopping) return void scheduleWork(change, id, next.due_at);
+  const woken = ACTIONS[automation.action_type].wakes?.(JSON.parse(automation.action_config), automation.owner);
+  const echo = automation.state === "on" && (await echoOf(change, automation, woken));
+  if (echo) return void (await pause(change, automation, echo));
   const firing = await updateFiring(db, next.id, { status: "running", due_at: now + LEASE_MS });
   return { automation, firing, isRepeat: next.status === "running" };
 }

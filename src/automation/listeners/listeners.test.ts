@@ -175,6 +175,26 @@ test("a cycle through mail to a hosted agent stops", async () => {
   expect(bus.model.requests).toHaveLength(5);
 });
 
+test.each([
+  ["mail", "owner", does("send_message", { to: "codex", text: "And then?" })],
+  ["a task for its own owner", "codex", does("assign_task", { assignee: "codex", title: "And then?" })],
+  ["a hosted agent's report", "owner", does("run_agent", { report_to: "codex" })],
+])("a cycle that wakes an outside agent by %s is paused at the cap on a pair", async (_way, owner, action) => {
+  const bus = await startAutomations({ settings: { PAIR_CAP: 2, RATE_LIMIT_MAX: 1000 } });
+  const listener = await listen(bus[owner], "todo.created", action);
+  for (const title of ["A", "B", "C"]) {
+    await bus.codex.call("create_todo", { title, visibility: "workspace" });
+    await bus.settle();
+  }
+  expect((await bus.logOf(listener, bus[owner])).map(({ status }) => status)).toEqual(["ok", "ok", "queued"]);
+  const [review] = (await bus.owner.call("needs_you")).reviews;
+  expect(review).toMatchObject({ kind: "automation_paused", detail: expect.stringContaining("woke codex 2 times") });
+
+  await bus.owner.call("decide_review", { id: review.id, version: review.version, decision: "resume" });
+  await bus.settle();
+  expect((await bus.logOf(listener, bus[owner])).at(-1).status).toBe("ok");
+});
+
 test("a loop that branches is paused long before its depth would end it", async () => {
   const bus = await startAutomations();
   const steps = ["A", "B", "C"].map((title) => ({ tool: "create_todo", input: { title } }));

@@ -29,6 +29,8 @@ export interface Action<Config = unknown> {
   check?(session: Session, config: Config): Promise<unknown>;
   /** Says what it does, such as "run create_todo". */
   describe(config: Config): string;
+  /** Whom it wakes in a way that the bus's own cap on a pair does not count. */
+  wakes?(config: Config, owner: string): string | undefined;
   /** Ends by calling `settle`, or by throwing. */
   perform(performance: Performance, config: Config): Promise<void>;
 }

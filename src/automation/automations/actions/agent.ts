@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { ASSISTANT, requireHostedAgent } from "#assistant/agents";
 import { type RunRow, runEnded, startRun } from "#assistant/runs";
-import { BusError, canonicalName, forbidden, Name, Text } from "#kernel";
+import { BusError, forbidden, Name, Text } from "#kernel";
 import { type Change, on, type View } from "#runtime";
 import { collection, ItemRef, requireItem } from "#workspace/items";
 import { ownerActor } from "../access.ts";
@@ -9,7 +9,7 @@ import { type Ending, endFiring } from "../firing.ts";
 import { type AutomationRow, causeOf, extrasOf, type FiringRow, findAutomation } from "../store.ts";
 import { fillPrompt, quoted } from "../templates.ts";
 import { defineAction, type Performance } from "./action.ts";
-import { Recipient, requireRecipient, tell } from "./members.ts";
+import { memberIn, Recipient, requireRecipient, tell } from "./members.ts";
 
 const AgentCall = z.strictObject({
   agent: Name.optional(),
@@ -50,11 +50,11 @@ export const runAgent = defineAction({
     if (report_to) await requireRecipient(session, report_to);
   },
   describe: ({ agent = ASSISTANT }) => `ask ${agent}`,
+  wakes: ({ report_to }) => memberIn(report_to),
   async perform(performance, { agent, prompt, collections, tools, allow_tools, report_to }) {
     const { automation, firing, actor, settle } = performance;
     const { run: extra } = extrasOf(firing);
-    const reachesOthers =
-      report_to !== undefined && (report_to.startsWith("#") || canonicalName(report_to) !== actor.name);
+    const reachesOthers = report_to !== undefined && memberIn(report_to) !== actor.name;
     await settle(async (change) => {
       checkToolset(change);
       const run = await startRun(change, {

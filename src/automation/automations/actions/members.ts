@@ -16,6 +16,8 @@ export const Recipient = z.string().trim().min(1).max(100);
 
 const isRoom = (to: string) => to.startsWith("#");
 
+export const memberIn = (to: string | undefined) => (to === undefined || isRoom(to) ? undefined : canonicalName(to));
+
 export const requireRecipient = (view: View, to: string) =>
   isRoom(to) ? requireRoom(view, canonicalName(to)) : requireMember(view.db, canonicalName(to));
 
@@ -54,6 +56,7 @@ export const sendMessage = defineAction({
   }),
   check: (session, { to }) => requireRecipient(session, to),
   describe: ({ to }) => `message ${to}`,
+  wakes: ({ to }) => memberIn(to),
   async perform({ services, actor, automation, payload, settle }, { to, text, kind = "request" }) {
     const mentions = await readMentions(services.view(actor), { text });
     const draft = { to, kind, mentions, subject: automation.name, text: fillText(text, payload) };
@@ -83,6 +86,7 @@ export const assignTask = defineAction({
     .refine(({ assignee, room }) => assignee ?? room, "needs an assignee, or a room where someone can claim the task"),
   check: (session, config) => checkPlace(session, config),
   describe: ({ assignee, room }) => (assignee ? `give ${assignee} a task` : `add a task to #${room}`),
+  wakes: ({ assignee }, owner) => (assignee === owner ? owner : undefined),
   async perform({ automation, payload, settle }, config) {
     const { assignee = null, room = null } = config;
     const title = preview(fillText(config.title, payload), MAX_TITLE_CHARS) || automation.name;
