@@ -13,6 +13,7 @@ async function decide({ owner }, decision) {
 test("an action that could only fail, or that its owner's key may not do, is refused when it is saved", async () => {
   const bus = await startAutomations();
   const narrow = await bus.register("narrow", { toolsets: ["bus", "automation"] });
+  const mute = await bus.register("mute", { toolsets: ["assistant", "automation"] });
   await bus.claude.call("create_room", { name: "elsewhere" });
   const refusals = [
     [bus.codex, does("run_tool", { tool: "create_tod" }), "not_found"],
@@ -24,6 +25,9 @@ test("an action that could only fail, or that its owner's key may not do, is ref
     [bus.owner, does("run_tool", { tool: "register_agent" }), "forbidden"],
     [narrow, addsTodo, "forbidden"],
     [narrow, does("run_agent"), "forbidden"],
+    [mute, does("send_message", { to: "claude", text: "Hello" }), "forbidden"],
+    [mute, does("assign_task", { assignee: "claude", title: "Do it" }), "forbidden"],
+    [mute, does("run_agent", { report_to: "claude" }), "forbidden"],
   ];
   for (const [client, action, code] of refusals)
     expect(await client.outcome("create_webhook", action), JSON.stringify(action)).toBe(code);

@@ -1,6 +1,6 @@
 import type { z } from "zod";
-import type { Actor } from "#kernel";
-import type { Change, JobRun, Session } from "#runtime";
+import { type Actor, forbidden, type Toolset } from "#kernel";
+import type { Change, JobRun, Session, View } from "#runtime";
 import type { Ending } from "../firing.ts";
 import type { AutomationRow, FiringRow } from "../store.ts";
 
@@ -36,3 +36,11 @@ export interface Action<Config = unknown> {
 }
 
 export const defineAction = <Config>(action: Action<Config>): Action => action as Action;
+
+/** For an action that calls no tool, and so does not pass the dispatcher's own check. */
+export function checkToolset({ actor }: View, toolset: Toolset): void {
+  if (!actor.toolsets.includes(toolset))
+    throw forbidden(
+      `This action needs the ${toolset} toolset, which ${actor.name} lacks. Ask an administrator for it.`,
+    );
+}

@@ -1,14 +1,14 @@
 import { z } from "zod";
 import { ASSISTANT, requireHostedAgent } from "#assistant/agents";
 import { type RunRow, runEnded, startRun } from "#assistant/runs";
-import { BusError, forbidden, Name, Text } from "#kernel";
+import { BusError, Name, Text } from "#kernel";
 import { type Change, on, type View } from "#runtime";
 import { collection, ItemRef, requireItem } from "#workspace/items";
 import { ownerActor } from "../access.ts";
 import { type Ending, endFiring } from "../firing.ts";
 import { type AutomationRow, causeOf, extrasOf, type FiringRow, findAutomation } from "../store.ts";
 import { fillPrompt, quoted } from "../templates.ts";
-import { defineAction, type Performance } from "./action.ts";
+import { checkToolset, defineAction, type Performance } from "./action.ts";
 import { memberIn, Recipient, requireRecipient, tell } from "./members.ts";
 
 const AgentCall = z.strictObject({
@@ -29,11 +29,6 @@ async function collectionIds(view: View, refs: readonly string[] = []) {
   return ids;
 }
 
-function checkToolset({ actor }: View) {
-  if (!actor.toolsets.includes("assistant"))
-    throw forbidden(`run_agent needs the assistant toolset, which ${actor.name} lacks. Ask an administrator for it.`);
-}
-
 /** A prompt that takes nothing from the payload is followed by all of it. */
 function promptFor({ automation, firing, payload }: Performance, template = "") {
   const filled = fillPrompt(template, payload);
@@ -44,7 +39,7 @@ function promptFor({ automation, firing, payload }: Performance, template = "") 
 export const runAgent = defineAction({
   config: AgentCall,
   async check(session, { agent = ASSISTANT, collections, report_to }) {
-    checkToolset(session);
+    checkToolset(session, "assistant");
     await requireHostedAgent(session.db, agent);
     await collectionIds(session, collections);
     if (report_to) await requireRecipient(session, report_to);
@@ -56,7 +51,7 @@ export const runAgent = defineAction({
     const { run: extra } = extrasOf(firing);
     const reachesOthers = report_to !== undefined && memberIn(report_to) !== actor.name;
     await settle(async (change) => {
-      checkToolset(change);
+      checkToolset(change, "assistant");
       const run = await startRun(change, {
         agent,
         trigger: automation.trigger_type,

@@ -6,7 +6,7 @@ import { assignMentions, checkAssignee, codeOf, createTask, readMentions } from 
 import { canonicalName, Name, preview, SERVER, Text, truncate } from "#kernel";
 import type { Change, View } from "#runtime";
 import { fillText } from "../templates.ts";
-import { defineAction } from "./action.ts";
+import { checkToolset, defineAction } from "./action.ts";
 
 const MAX_TITLE_CHARS = 200;
 const MAX_TEXT_CHARS = 4000;
@@ -18,8 +18,10 @@ const isRoom = (to: string) => to.startsWith("#");
 
 export const memberIn = (to: string | undefined) => (to === undefined || isRoom(to) ? undefined : canonicalName(to));
 
-export const requireRecipient = (view: View, to: string) =>
-  isRoom(to) ? requireRoom(view, canonicalName(to)) : requireMember(view.db, canonicalName(to));
+export function requireRecipient(view: View, to: string) {
+  checkToolset(view, "bus");
+  return isRoom(to) ? requireRoom(view, canonicalName(to)) : requireMember(view.db, canonicalName(to));
+}
 
 interface Draft {
   to: string;
@@ -71,6 +73,7 @@ async function checkPlace(
   view: View,
   { assignee, room }: { assignee?: string | undefined; room?: string | undefined },
 ) {
+  checkToolset(view, "bus");
   if (room !== undefined) await requireRoom(view, room);
   if (assignee !== undefined) await checkAssignee(view, assignee, room ?? null);
 }
