@@ -20,6 +20,7 @@ export { common } from "./schema.ts";
 export {
   type AutomationRow,
   armed,
+  extrasOf,
   type FiringRow,
   findAutomation,
   findFiring,

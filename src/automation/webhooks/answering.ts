@@ -1,4 +1,4 @@
-import { type AutomationRow, type FiringRow, findFiring } from "#automation/automations";
+import { type AutomationRow, extrasOf, type FiringRow, findFiring } from "#automation/automations";
 import { SECOND } from "#kernel";
 import { memberTopic, type Services } from "#runtime";
 
@@ -19,6 +19,9 @@ export function outcomeOf(
   });
 }
 
-/** Why a firing failed is for its owner: the reason may name what the sender should not know of. */
-export const shownToSender = ({ status, outcome, result, run_id }: FiringRow) =>
-  status === "ok" ? { result: run_id ? outcome : JSON.parse(result ?? "null") } : {};
+/** Why a firing failed is for its owner. So is a result from before `respond` was set, which a repeated call would get. */
+export function shownToSender(firing: FiringRow) {
+  const { status, outcome, result, run_id } = firing;
+  if (status !== "ok" || !extrasOf(firing).run?.isShared) return {};
+  return { result: run_id ? outcome : JSON.parse(result ?? "null") };
+}

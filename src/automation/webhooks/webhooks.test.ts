@@ -246,3 +246,12 @@ test("a sender who is shown the answer gets nothing private, and no reason for a
   expect(model.heard()).not.toContain("Top secret");
   expect(await deliver(hook, {})).toEqual({ code: 200, id: expect.any(String), status: "error", duplicate: false });
 });
+
+test("an answer that was private stays so when its call is repeated after respond is set", async () => {
+  const bus = await startAutomations();
+  const hook = await bus.codex.call("create_webhook", does("run_agent"));
+  const send = () => deliver(hook, {}, { "idempotency-key": "one" });
+  const { id } = await bus.ended(await send());
+  await bus.codex.call("update_automation", { id: hook.id, trigger_config: { respond: true } });
+  expect(await send()).toEqual({ code: 200, id, status: "ok", duplicate: true });
+});
