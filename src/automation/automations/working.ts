@@ -53,7 +53,7 @@ async function claimNext(change: Change, id: string, isStopping: boolean): Promi
   if (next.due_at > now || isStopping) return void scheduleWork(change, id, next.due_at);
   const woken = ACTIONS[automation.action_type].wakes?.(JSON.parse(automation.action_config), automation.owner);
   const echo = automation.state === "on" && (await echoOf(change, automation, woken));
-  if (echo) return void (await pause(change, automation, echo));
+  if (echo) return pause(change, automation, echo).then(() => claimNext(change, id, isStopping));
   const firing = await updateFiring(db, next.id, { status: "running", due_at: now + LEASE_MS });
   return { automation, firing, isRepeat: next.status === "running" };
 }
