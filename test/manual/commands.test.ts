@@ -13,7 +13,7 @@ import { SCENES } from "./scenes.ts";
 const NOT_RUN = {
   "needs root, Docker or a vendor's client": /^(sudo|docker|claude|agent-bus doctor|cd deploy|echo "POSTGRES_PASSWORD)/,
   "builds or tests the project": /^(\w+=\w+ )?npm (start|test|run (?!admin))|^(bash scripts|npm (pack|install))/,
-  "runs until it is stopped": /^(\w+=\S+ )*agent-bus (serve|demo|listen|worker)\b/,
+  "runs until it is stopped": /^(\w+=\S+ )*agent-bus (serve|demo|listen|worker (office|media))\b/,
   "names the reader's own database or grant": /postgres:\/\/|databases\.txt|grt_\.\.\.|^agent-bus restore bus\.backup$/,
   "is a line of .env": /^[A-Z0-9_]+=\S*( +#.*)?$/,
 };

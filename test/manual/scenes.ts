@@ -1,7 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { makePdf } from "#test";
+import { makePdf, scriptedModel } from "#test";
+import { nodesIn } from "./reading.ts";
 
 const agents =
   (types) =>
@@ -30,6 +31,14 @@ export const SCENES = {
     for (const name of ["codex", "claude"]) await machine.run(["connect", name]);
     repositories(machine.home, "code/shop", "code/shop-worktree");
   },
+  async "docs/evals.md"({ bus, machine }) {
+    const model = await scriptedModel();
+    model.otherwise = JSON.stringify({ pass: true, score: 100, reason: "It agrees" });
+    await bus.restart(model.settings);
+    await bus.admin("create_collection", { name: "Policies" });
+    machine.write("support.json", nodesIn("docs/evals.md").find(({ lang }) => lang === "json").value);
+    return model.settings;
+  },
   "docs/files.md": ({ machine }) => machine.write("report.pdf", makePdf(["The report"])),
   "docs/people.md": ({ bus }) => bus.addPerson("ada").then(() => {}),
   "docs/table-files.md": ({ machine }) => machine.write("orders.csv", "day,total\n01/02/2026,7\n"),
@@ -39,6 +48,13 @@ export const SCENES = {
   },
   "docs/todos.md": agents({ codex: "codex" }),
   "docs/wake-ups.md": agents({ grok: "grok", "claude-cloud": "claude-cloud", muse: "muse" }),
+  async "docs/workers.md"({ script }) {
+    await script.upload("/files", "demo.mp4", "no worker will read this");
+    const { id } = (await script.call("create_agent_job", { operation: "media.thumbnail", file: "demo.mp4" })).job;
+    // So that the wait for it ends at once.
+    await script.call("cancel_agent_job", { id });
+    return { JOB: id };
+  },
   async "docs/workspace.md"({ script }) {
     for (const title of ["Runbook", "SLA"]) await script.call("create_artifact", { title, content: "Some text" });
   },
