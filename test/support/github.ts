@@ -13,6 +13,8 @@ const SITE = "https://github.example.com/acme/shop";
 export async function gitHubStandIn() {
   const issues = [];
   const faults = [];
+  /** What the token is like. A fine-grained one is reported to get timelines without their cross-references. */
+  const token = { isFineGrained: false, canPush: true };
   const find = (number) => issues.find((each) => each.number === Number(number));
   const newSha = () => randomBytes(20).toString("hex");
 
@@ -23,10 +25,17 @@ export async function gitHubStandIn() {
     issues.push({ number, html_url, repository_url, state: "open", timeline: [], comments: [], ...fields });
     return issues.at(-1);
   }
+  const mergedAt = (merged) => ({ merged_at: merged ? "2026-01-01T00:00:00Z" : null });
+  const asPull = (pull) => ({ ...pull, ...mergedAt(pull.merged) });
   const asIssue = ({ timeline, head, merged, ...issue }) => ({
     ...issue,
-    ...(head && { pull_request: { merged_at: merged ? "2026-01-01T00:00:00Z" : null } }),
+    ...(head && { pull_request: mergedAt(merged) }),
   });
+  function open({ labels, ...sent }) {
+    const kept = token.canPush ? labels : [];
+    return add({ ...sent, labels: kept, timeline: kept.map((name) => ({ event: "labeled", label: { name } })) });
+  }
+  const isOwnPull = ({ head, repository_url }) => head && repository_url.endsWith("/acme/shop");
   function page(rows, query) {
     const size = Math.min(Number(query.get("per_page") ?? 30), 100);
     const number = Number(query.get("page") ?? 1);
@@ -44,11 +53,18 @@ export async function gitHubStandIn() {
     const shown = ({ from, ...event }) =>
       from ? { ...event, source: { type: "issue", issue: asIssue(from) } } : event;
     const routes = {
-      "POST /issues": () => [201, asIssue(add(sent))],
+      "POST /issues": () => [201, asIssue(open(sent))],
       "GET /issues": () => page(issues.map(asIssue), query),
-      "GET /issues/N/timeline": () => page(subject.timeline.map(shown), query),
+      "GET /issues/N/timeline": () =>
+        page(subject.timeline.filter(({ from }) => !(from && token.isFineGrained)).map(shown), query),
       "POST /issues/N/comments": () => [201, { id: subject.comments.push(sent.body) }],
-      "GET /pulls/N": () => [200, subject],
+      "GET /issues/N/comments": () =>
+        page(
+          subject.comments.map((body) => ({ body })),
+          query,
+        ),
+      "GET /pulls": () => page(issues.filter(isOwnPull).map(asPull).reverse(), query),
+      "GET /pulls/N": () => [200, asPull(subject)],
       "PUT /pulls/N/merge": () => merge(subject, sent),
     };
     return routes[route.replace(/\d+/, "N")]?.() ?? [404, { message: "Not Found" }];
@@ -64,7 +80,7 @@ export async function gitHubStandIn() {
 
     const index = faults.findIndex(({ pattern }) => pattern.test(route));
     const [fault] = index < 0 ? [] : faults.splice(index, 1);
-    fault?.first?.();
+    await fault?.first?.();
     const usual = !fault?.status || fault.isDone ? answer(route, searchParams, body && JSON.parse(body)) : undefined;
     return fault?.status ? send(fault.status, { message: fault.message }, fault.headers) : send(...usual);
   });
@@ -73,6 +89,7 @@ export async function gitHubStandIn() {
     api_url: `${url}/api/v3`,
     requests,
     issues,
+    token,
     add,
     fail: (pattern, fault) => faults.push({ pattern, ...fault }),
     /** Does something just before the next request that matches is answered. */

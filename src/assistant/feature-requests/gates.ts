@@ -19,7 +19,8 @@ async function handOver(change: Change, request: FeatureRequest, builder: Builde
   if (!(await connected.get(change.db)))
     throw conflict("GitHub is not connected. Give the work to a member, or connect it under Settings.");
   follow(change, request.id);
-  return { github: { marker: newId("ask"), asked_at: null, issue: null, pull: null, verdict: null, comment: null } };
+  const nothingYet = { asked_at: null, issue: null, pull: null, verdict: null, comment: null };
+  return { github: { marker: newId("ask"), active_at: change.now, ...nothingYet } };
 }
 
 function checkMayDelete({ actor }: Change, request: FeatureRequest) {

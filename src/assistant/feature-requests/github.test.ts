@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { HOUR, MINUTE, SECOND } from "#kernel";
+import { DAY, HOUR, MINUTE, SECOND } from "#kernel";
+import { until } from "#test";
 import { GITHUB_TOKEN, startBusWithGitHub } from "../../../test/support/github.ts";
 import { PNG } from "../../../test/support/images.ts";
 
@@ -77,9 +78,57 @@ test("a request for changes becomes a comment, and the card waits for the next c
   const pull = await ready();
   expect((await decide("changes", "Keep the contrast")).status).toBe("approved");
   await sync();
-  expect([pull.comments, await review()]).toEqual([["owner asks for changes:\n\nKeep the contrast"], undefined]);
+  expect(pull.comments).toEqual([
+    expect.stringMatching(/^owner asks for changes:\n\nKeep the contrast\n<!-- \w+ -->$/),
+  ]);
+  expect(await review()).toBeUndefined();
   github.push(pull);
   expect((await sync()).status).toBe("ready");
+});
+
+test.each([true, false])("after a 502 there is one comment (GitHub had made it: %s)", async (isDone) => {
+  const { github, advance, ready, decide, sync, card } = await scene();
+  const pull = await ready();
+  github.fail(/POST/, { status: 502, message: "Server Error", isDone });
+  expect((await decide("changes", "Keep the contrast")).error).toContain("502");
+  await sync();
+  await advance(2 * MINUTE);
+  expect([pull.comments.length, (await card()).error]).toEqual([1, null]);
+});
+
+test("a comment that GitHub refuses does not stop the card from following", async () => {
+  const { github, ready, decide, sync } = await scene();
+  const pull = await ready();
+  for (let count = 0; count < 2; count++) github.fail(/POST/, { status: 403, message: "Issue is locked" });
+  await decide("changes", "Keep the contrast");
+  github.push(pull);
+  expect(await sync()).toMatchObject({ status: "ready", error: expect.stringContaining("locked") });
+});
+
+test("a second server that takes up a card in the middle of a post makes no second one", async () => {
+  const { owner, github, advance, secondServer, id, review, card } = await scene();
+  const second = await secondServer();
+  const sync = () => owner.call("sync_feature_request", { id });
+  const settled = () => Promise.all([advance(0), second.app.jobs.drain()]);
+  async function decideWhileBothRun(decision, note) {
+    github.before(/POST/, async () => {
+      const asked = github.requests.length;
+      await sync();
+      void settled();
+      await until(() => github.requests.length > asked);
+    });
+    await owner.call("decide_review", { ...(await review()), decision, note });
+    await settled();
+  }
+
+  await decideWhileBothRun("approve");
+  await until(async () => (await card()).github.issue);
+  expect(github.issues).toHaveLength(1);
+  const pull = github.openPull(github.issues[0]);
+  await sync().then(settled);
+  await decideWhileBothRun("changes", "Keep the contrast");
+  await sync().then(settled);
+  expect(pull.comments).toHaveLength(1);
 });
 
 test("a refusal shows on the card without the token, and a retry opens the one issue", async () => {
@@ -136,6 +185,71 @@ test("a merge that GitHub refuses keeps its approval, and one whose answer is lo
   github.fail(/merge/, { status: 504, message: "Timeout", isDone: true });
   expect((await sync()).status).toBe("ready");
   expect(await sync()).toMatchObject({ status: "shipped", error: null });
+});
+
+test("an approval that GitHub has not honoured within a day is asked for again", async () => {
+  const { github, advance, ready, approve, review, card } = await scene();
+  const pull = await ready();
+  github.fail(/merge/, { status: 405, message: "Required status check is failing" });
+  await approve();
+  await advance(DAY);
+  expect([pull.merged, (await card()).github.is_merging, (await review()).kind]).toEqual([
+    false,
+    false,
+    "feature_release",
+  ]);
+  expect((await approve()).status).toBe("shipped");
+});
+
+test("a pull request is found and kept without the timeline's cross-references", async () => {
+  const { github, approve, sync } = await scene();
+  github.token.isFineGrained = true;
+  await approve();
+  const [issue] = github.issues;
+  github.openPull(issue, { body: "Fixes acme/other#1 and closes https://github.example.com/acme/other/issues/1" });
+  const pull = github.openPull(issue, { body: `Resolves: ${issue.html_url}` });
+  expect(await sync()).toMatchObject({ status: "ready", github: { pull: { number: pull.number } } });
+
+  for (let count = 0; count < 100; count++) github.openPull(issue, { body: null });
+  Object.assign(pull, { state: "closed", merged: true });
+  expect((await sync()).status).toBe("shipped");
+});
+
+test("a refusal that lasts is tried less and less often", async () => {
+  const { owner, github, advance, approve } = await scene();
+  await owner.call("save_secret", { name: "github_pat", value: "expired" });
+  await approve();
+  await advance(DAY);
+  await advance(50 * MINUTE);
+  expect(github.requests).toHaveLength(2);
+});
+
+test("a label that GitHub dropped without a word shows on the card", async () => {
+  const { github, approve, sync } = await scene();
+  github.token.canPush = false;
+  await approve();
+  expect((await sync()).error).toContain("no label");
+  github.issues[0].timeline.push({ event: "labeled" });
+  expect((await sync()).error).toBeNull();
+});
+
+test("cards are followed again once GitHub is connected again", async () => {
+  const { owner, github, advance, approve, sync, card } = await scene();
+  await approve();
+  await owner.call("clear_feature_repository");
+  expect((await sync()).error).toContain("no longer connected");
+  github.openPull(github.issues[0]);
+  await owner.call("set_feature_repository", { repository: "acme/shop", api_url: github.api_url });
+  await advance(0);
+  expect(await card()).toMatchObject({ status: "ready", error: null });
+});
+
+test("a token that lists hosts goes to no other", async () => {
+  const { owner, github, approve, sync } = await scene();
+  await owner.call("save_secret", { name: "github_pat", hosts: ["api.github.com"] });
+  expect([(await approve()).error, github.requests]).toEqual([expect.stringContaining("Nothing was sent"), []]);
+  await owner.call("save_secret", { name: "github_pat", hosts: [github.api_url] });
+  expect((await sync()).github.issue.number).toBe(1);
 });
 
 test("of a long timeline's references, the open pull request of this repository that closes the issue counts", async () => {

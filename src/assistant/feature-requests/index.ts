@@ -1,6 +1,7 @@
 import { defineFeature } from "#runtime";
 import { deletion } from "#workspace/items";
 import { assignment } from "./assigning.ts";
+import { clearFeatureRepository, getFeatureRepository, setFeatureRepository } from "./connecting.ts";
 import { following } from "./following.ts";
 import { gates } from "./gates.ts";
 import {
@@ -13,9 +14,9 @@ import {
 } from "./ideas.ts";
 import { featureRequest } from "./kind.ts";
 import { approveFeatureRequest, moveFeatureRequest, syncFeatureRequest } from "./moving.ts";
-import { clearFeatureRepository, getFeatureRepository, setFeatureRepository } from "./repository.ts";
 
 export { fileIdea } from "./ideas.ts";
+export { connected as connectedRepository, TOKEN as GITHUB_TOKEN } from "./repository.ts";
 
 export const featureRequests = defineFeature({
   kinds: [featureRequest],

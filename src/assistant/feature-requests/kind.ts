@@ -21,17 +21,22 @@ export const Pull = z.object({
 });
 export type Pull = z.output<typeof Pull>;
 
+const Comment = z.object({ number: z.int(), text: z.string(), marker: z.string() });
+export type Comment = z.output<typeof Comment>;
+
 const OnGitHub = z.object({
   /** Stands in the issue's text, by which the issue is found again if GitHub's answer is lost. */
   marker: z.string(),
-  /** When GitHub was asked for the issue, for as long as it is unknown whether it made one. */
+  /** When GitHub was asked for the issue or the comment, for as long as it is unknown whether it made one. */
   asked_at: z.number().nullable(),
+  /** When it was last approved or judged, or its pull request changed. A try that failed does not count. */
+  active_at: z.number(),
   issue: Issue.nullable(),
   pull: Pull.nullable(),
-  /** What an administrator decided, and on which revision of the pull request. */
-  verdict: z.object({ revision: z.string(), merge: z.boolean() }).nullable(),
+  /** What an administrator decided, when, and on which revision of the pull request. */
+  verdict: z.object({ revision: z.string(), merge: z.boolean(), at: z.number() }).nullable(),
   /** Their request for changes, until GitHub has it. */
-  comment: z.object({ number: z.int(), text: z.string() }).nullable(),
+  comment: Comment.nullable(),
 });
 export type OnGitHub = z.output<typeof OnGitHub>;
 

@@ -1,17 +1,18 @@
 // The second gate of a card on GitHub.
+import { isDeepStrictEqual } from "node:util";
 import { fileReview, findReview } from "#bus/reviews";
-import { invalid, plural } from "#kernel";
+import { DAY, invalid, newId, plural } from "#kernel";
 import type { Change } from "#runtime";
 import { SECOND_GATE, updateCard } from "./cards.ts";
-import { type Card, type OnGitHub, type Pull, revisionOf } from "./kind.ts";
+import { type Card, type Pull, revisionOf } from "./kind.ts";
+
+/** Long enough for pending checks. A merge that comes weeks later, when a freeze lifts, is one that nobody expects. */
+const APPROVAL_MS = DAY;
 
 const CHOICES = [
   { decision: "approve", label: "Squash and merge" },
   { decision: "changes", label: "Request changes", takes_note: true },
 ];
-
-export const updateOnGitHub = (change: Change, card: Card, github: Partial<OnGitHub>, error = card.data.error) =>
-  updateCard(change, card, { github: { ...card.data.github, ...github }, error });
 
 const code = (text: string) => `\`${text.replaceAll("`", "'")}\``;
 
@@ -22,15 +23,23 @@ function describe({ number, url, title, author, sha, base, is_from_fork, additio
 Merges commit ${code(sha.slice(0, 7))} into ${code(base)}: +${additions} −${deletions} in ${plural(files, "file")}.`;
 }
 
-/** Puts the card in the lane that its pull request calls for. A verdict on another revision no longer counts. */
-export async function showPull(change: Change, card: Card, pull: Pull | null, isIssueClosed: boolean): Promise<void> {
+/** The verdict that still counts: one on this revision, and no approval that has lapsed or is of what became a draft. */
+export function verdictOn({ now }: Change, card: Card, pull: Pull) {
+  const { verdict } = card.data.github;
+  if (verdict?.revision !== revisionOf(pull)) return null;
+  return verdict.merge && (pull.state === "draft" || now >= verdict.at + APPROVAL_MS) ? null : verdict;
+}
+
+/** Puts the card in the lane that its pull request calls for. */
+export async function showPull(change: Change, card: Card, pull: Pull | null, error: string | null): Promise<void> {
   const { github } = card.data;
-  const verdict = pull && github.verdict?.revision === revisionOf(pull) ? github.verdict : null;
+  const active_at = isDeepStrictEqual(pull, github.pull) ? github.active_at : change.now;
+  const verdict = pull && verdictOn(change, card, pull);
   const isWaiting = pull?.state === "open" && !verdict;
   await updateCard(change, card, {
     status: pull?.state === "merged" ? "shipped" : isWaiting ? "ready" : "approved",
-    github: { ...github, pull, verdict: pull?.state === "draft" && verdict?.merge ? null : verdict },
-    error: isIssueClosed && !pull ? "The issue was closed without a pull request. Reopen it, or move this card." : null,
+    github: { ...github, pull, verdict, active_at },
+    error: pull?.state === "merged" ? null : error,
   });
   if (!isWaiting) return;
 
@@ -45,10 +54,10 @@ export async function recordVerdict(change: Change, card: Card, revision: string
   const { github } = card.data;
   if (!merge && !note) throw invalid("Say in the note what should change.");
   const text = `${change.actor.name} asks for changes:\n\n${note}`;
-  const comment = !merge && github.pull ? { number: github.pull.number, text } : github.comment;
+  const comment = !merge && github.pull ? { number: github.pull.number, text, marker: newId("ask") } : github.comment;
   await updateCard(change, card, {
     status: merge ? "ready" : "approved",
-    github: { ...github, verdict: { revision, merge }, comment },
+    github: { ...github, verdict: { revision, merge, at: change.now }, comment, active_at: change.now },
     error: null,
   });
 }

@@ -1,7 +1,7 @@
 import { canonicalName, forbidden, invalid, type Settings } from "#kernel";
 import { mayCarrySecrets, type Session } from "#runtime";
 import type { Revealed } from "./concealing.ts";
-import { hostsOf, readSecret, type SecretRow, secretAmong, usableSecrets } from "./store.ts";
+import { hostsOf, listsHost, readSecret, type SecretRow, secretAmong, usableSecrets } from "./store.ts";
 
 const PLACEHOLDER = /\{\{\s*vault:\s*([\w-]+)\s*\}\}/gi;
 
@@ -15,14 +15,10 @@ export function destinationOf(url: string): URL {
   return one;
 }
 
-const fits = (listed: string, { host }: URL) =>
-  listed.startsWith("*.") ? host.endsWith(listed.slice(1)) : host === listed;
-
 function checkDestination(settings: Settings, secret: SecretRow, destination: URL) {
-  const hosts = hostsOf(secret);
-  if (!hosts.some((listed) => fits(listed, destination))) {
+  if (!listsHost(secret, destination)) {
     throw forbidden(
-      `The secret ${secret.name} may go to ${hosts.join(", ") || "no host"}, and not to ${destination.host}. Nothing was sent.`,
+      `The secret ${secret.name} may go to ${hostsOf(secret).join(", ") || "no host"}, and not to ${destination.host}. Nothing was sent.`,
     );
   }
   if (!mayCarrySecrets(settings, destination))

@@ -25,6 +25,9 @@ export const allSecrets = ({ db }: View) => db.selectFrom("secrets").selectAll()
 
 export const hostsOf = ({ hosts }: SecretRow): string[] => JSON.parse(hosts);
 
+export const listsHost = (secret: SecretRow, { host }: URL) =>
+  hostsOf(secret).some((listed) => (listed.startsWith("*.") ? host.endsWith(listed.slice(1)) : host === listed));
+
 /** A private secret serves its owner alone, and not where others will see what comes of it. */
 export async function usableSecrets(view: View): Promise<SecretRow[]> {
   const { name, company } = view.actor;
