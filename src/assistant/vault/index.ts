@@ -4,6 +4,6 @@ import { deleteSecret, getSecret, listSecrets, saveSecret } from "./operations.t
 export { conceal, type Revealed } from "./concealing.ts";
 export { destinationOf, fillSecrets, holdsPlaceholder } from "./filling.ts";
 export { GET_SECRET } from "./operations.ts";
-export { findUsableSecret, hostsOf, listsHost, readSecret } from "./store.ts";
+export { allSecrets, findUsableSecret, hostsOf, listsHost, readSecret } from "./store.ts";
 
 export const vault = defineFeature({ operations: [listSecrets, getSecret, saveSecret, deleteSecret] });

@@ -11,6 +11,7 @@ import {
   startOAuthBus,
   WEBHOOK,
 } from "#test";
+import { startBusWithGitHub } from "../../../test/support/github.ts";
 import { startBusWithSlack } from "../../../test/support/slack.ts";
 import { plainHttp } from "./checks/network.ts";
 
@@ -171,13 +172,25 @@ test("a Slack channel that an agent answers in", async () => {
   expect(Object.entries(await found(bus, "slack_binding"))).toEqual([
     [expect.stringContaining("every message"), "medium"],
   ]);
+  expect(await found(bus, "outside_tool")).toHaveProperty(["send_slack_message reaches outside without asking first"]);
+});
+
+test("a GitHub token with which tools could pass the second gate", async () => {
+  const bus = await startBusWithGitHub();
+  const severities = async () => Object.values(await found(bus, "merge_token"));
+  expect(await severities()).toEqual([]);
+  await bus.owner.call("save_secret", { name: "github_pat", hosts: [bus.github.api_url], visibility: "workspace" });
+  expect(await severities()).toEqual(["high"]);
 });
 
 test("email without an allow-list", async () => {
   const bus = await startBusWithEmail();
   expect(await found(bus, "email_to_anyone")).toEqual({ "Agents can send email to anyone": "high" });
   await bus.owner.call("set_email_settings", { provider: "postmark", ...EMAIL, allowed: ["@example.com"] });
-  expect(await found(bus, "email_to_anyone")).toEqual({});
+  expect(await found(bus, "email_to_anyone", "outside_tool")).toEqual({
+    "http_request reaches outside without asking first": "medium",
+    "send_email reaches outside without asking first": "low",
+  });
 });
 
 test("what strangers can read and write", async () => {

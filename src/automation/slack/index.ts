@@ -7,6 +7,7 @@ import { pruneEvents } from "./receiving.ts";
 import { replying, replyWhenDone } from "./replying.ts";
 
 export { slackTrigger } from "./binding.ts";
+export { findConnection } from "./connection.ts";
 export { EVENTS_PATH } from "./manifest.ts";
 export { receiveEvent } from "./receiving.ts";
 

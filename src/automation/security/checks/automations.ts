@@ -52,9 +52,9 @@ export const toolsForOutsiders: Check = async ({ db }) =>
 export const slackBindings: Check = async ({ db }) =>
   (await switchedOn(db))
     .filter(({ trigger_type }) => trigger_type === "slack")
-    .map(({ id, name, owner, page, trigger }) => ({
+    .map(({ id, name, owner, page, trigger, action_type }) => ({
       key: `slack_binding:${id}`,
-      severity: trigger.mode === "ambient" ? "medium" : "low",
+      severity: trigger.mode === "ambient" || action_type === "run_tool" ? "medium" : "low",
       title: `${name} ${trigger.mode === "ambient" ? "reads every message" : "answers mentions"} in a Slack channel`,
       detail: `Everyone there, guests included, can set it off as ${owner}, and read what it answers.`,
       remedy: "Check who is in the channel, and which collections it answers from.",

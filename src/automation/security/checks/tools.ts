@@ -1,27 +1,35 @@
+import { connectedRepository, GITHUB_TOKEN } from "#assistant/feature-requests";
 import { currentFunctions } from "#assistant/forge";
 import { servers } from "#assistant/mcp-servers";
 import { covers } from "#assistant/tools";
-import { GET_SECRET } from "#assistant/vault";
+import { allSecrets, GET_SECRET, listsHost } from "#assistant/vault";
 import { isEmailSet, requireAccount } from "#automation/email";
+import { findConnection } from "#automation/slack";
 import { plural } from "#kernel";
+import type { Db } from "#storage";
 import { type Check, when } from "./risk.ts";
 
 const page = "/tools";
 
-export const outsideTools: Check = async ({ db, tools }) => {
-  const callingOut = (await currentFunctions(db)).filter(({ calls_out }) => calls_out).map(({ name }) => name);
+/** Nothing if email is not set up. An empty list allows anyone. */
+const allowedRecipients = async (db: Db) => ((await isEmailSet(db)) ? (await requireAccount(db)).allowed : undefined);
+
+export const outsideTools: Check = async (survey) => {
+  const { db, tools } = survey;
+  const named = ["http_request"];
+  for (const { name, calls_out } of await currentFunctions(db)) if (calls_out) named.push(name);
+  if (await findConnection(survey)) named.push("send_slack_message");
+  // Without an allow-list it has a finding of its own.
+  if ((await allowedRecipients(db))?.length) named.push("send_email");
   return (await tools())
-    .filter(
-      ({ name, origin }) =>
-        name === "http_request" || origin === "http" || origin === "web" || callingOut.includes(name),
-    )
+    .filter(({ name, origin }) => origin === "http" || origin === "web" || named.includes(name))
     .filter(({ policy }) => policy === "on")
-    .map(({ name, origin }) => ({
+    .map(({ name }) => ({
       key: `outside_tool:${name}`,
       // The others go where an administrator chose.
-      severity: origin === undefined ? "medium" : "low",
+      severity: name === "http_request" ? "medium" : "low",
       title: `${name} reaches outside without asking first`,
-      detail: `An agent that has read hostile text can be told to send what it knows ${origin ? "through it" : "to any public address"}.`,
+      detail: `An agent that has read hostile text can be told to send what it knows ${name === "http_request" ? "to any public address" : "through it"}.`,
       remedy: "Set it to ask first, or switch it off.",
       page,
     }));
@@ -61,9 +69,23 @@ export const readableSecrets: Check = async ({ db, tools }) => {
   });
 };
 
+export const mergeToken: Check = async (survey) => {
+  const github = await connectedRepository.get(survey.db);
+  const token = (await allSecrets(survey)).find(({ name }) => name === GITHUB_TOKEN);
+  if (!github || !token) return [];
+  return when(listsHost(token, new URL(github.api_url)), {
+    key: "merge_token",
+    severity: token.visibility === "workspace" ? "high" : "medium",
+    title: "Tools can use the features board's GitHub token",
+    detail: `The secret ${GITHUB_TOKEN} lists GitHub's host, so an agent can merge in ${github.repository} without the second approval.`,
+    remedy: "Empty its list of hosts, which the board does not need. Give tools a token that cannot merge.",
+    page: "/secrets",
+  });
+};
+
 export const emailToAnyone: Check = async ({ db, tools }) => {
   const policy = (await tools()).find(({ name }) => name === "send_email")?.policy ?? "off";
-  const isOpen = (await isEmailSet(db)) && (await requireAccount(db)).allowed.length === 0;
+  const isOpen = (await allowedRecipients(db))?.length === 0;
   return when(isOpen && policy !== "off", {
     key: "email_to_anyone",
     severity: policy === "on" ? "high" : "low",
