@@ -1,7 +1,6 @@
 import { z } from "zod";
-import { inputFrom } from "#assistant/http-tools";
+import { boundedInputFrom, inputFrom } from "#assistant/http-tools";
 import { ADDED_TOOL } from "#assistant/tools";
-import { invalid } from "#kernel";
 import { type JsonSchema, operation, type Services, validate } from "#runtime";
 import type { Execution } from "./sandbox/execute.ts";
 import { common, Definition, Json, Source } from "./schema.ts";
@@ -13,15 +12,8 @@ const UNSAVED = "(unsaved)";
 const execute = async (services: Services, execution: Execution) =>
   (await import("./sandbox/execute.ts")).execute(services, execution);
 
-/** A regular expression can be made to spin, and the schema is checked on the server's own thread. */
-function inputOf(schema: Record<string, unknown>) {
-  JSON.stringify(schema, (key, value) => {
-    if (key === "patternProperties" || (key === "pattern" && typeof value === "string"))
-      throw invalid(`input_schema may not use ${key}. Check that in the handler, where its time is limited.`);
-    return value;
-  });
-  return inputFrom(schema as JsonSchema);
-}
+/** The schema is checked outside the sandbox. */
+const inputOf = (schema: JsonSchema) => boundedInputFrom(schema, "input_schema");
 
 /** Refuses what could never be called. The source is loaded with no network, and its handler is not run. */
 export async function checkDefinition(

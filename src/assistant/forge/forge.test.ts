@@ -85,6 +85,8 @@ test("a function that could not work, or would hide a tool, is refused with the 
   expect((await save({ source: "x".repeat(50_001) })).error).toBe("too_long");
   expect((await save({ input_schema: { properties: { n: { type: "colour" } } } })).detail).toContain("input_schema");
   expect((await save({ input_schema: { properties: { n: { pattern: "(a+)+$" } } } })).detail).toContain("pattern");
+  const cycle = { properties: { n: { $ref: "#/$defs/n" } }, $defs: { n: { $ref: "#/$defs/n" } } };
+  expect((await save({ input_schema: cycle })).detail).toContain("may not use");
   expect((await owner.call("list_functions")).functions).toMatchObject([{ name: "double", version: 1 }]);
 });
 

@@ -2,7 +2,7 @@ import { MAX_REQUESTS, MAX_VALUE_CHARS } from "./sandbox/protocol.ts";
 
 export const INSTRUCTIONS = `You write one small JavaScript function, which other AI agents will call as a tool.
 
-Define \`async function handler(input)\`. \`input\` is an object that has passed your JSON Schema, which may not use \`pattern\`. Return something that JSON can hold, under ${MAX_VALUE_CHARS} characters. For input that cannot be handled, throw an Error that says what to correct.
+Define \`async function handler(input)\`. \`input\` is an object that has passed your JSON Schema, which may not use \`pattern\` or \`$ref\`. Return something that JSON can hold, under ${MAX_VALUE_CHARS} characters. For input that cannot be handled, throw an Error that says what to correct.
 
 It runs as a plain script in QuickJS (ES2023). Beyond the language there are only:
 - \`fetch(url, { method, headers, body })\`, to public addresses, at most ${MAX_REQUESTS} times. \`body\` is a string. The response has \`status\`, \`ok\`, \`headers.get()\`, \`text()\` and \`json()\`. Use it only if the request calls for it.

@@ -23,6 +23,16 @@ export function inputFrom(schema: JsonSchema): z.ZodObject {
   }
 }
 
+/** A regular expression or a cycle would let one input hold up the server's own thread. */
+const UNBOUNDED = /"(pattern|\$ref)":"|"patternProperties":/;
+
+/** For a schema that a model or any member may have written. `field` is its name in the error. */
+export function boundedInputFrom(schema: JsonSchema, field: string): z.ZodObject {
+  if (UNBOUNDED.test(JSON.stringify(schema)))
+    throw invalid(`${field} may not use pattern, patternProperties or $ref. Use enum or lengths instead.`);
+  return inputFrom(schema);
+}
+
 const asText = (value: unknown) => (typeof value === "object" ? JSON.stringify(value) : String(value));
 
 /** Arguments are percent-encoded, so none can change where the request goes or pass for a secret's placeholder. */

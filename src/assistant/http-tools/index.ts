@@ -4,7 +4,7 @@ import { createHttpTool, deleteHttpTool, listHttpTools, updateHttpTool } from ".
 import { httpRequest } from "./request.ts";
 import { allHttpTools } from "./store.ts";
 
-export { inputFrom } from "./calling.ts";
+export { boundedInputFrom, inputFrom } from "./calling.ts";
 export { Method, RequestHeaders } from "./exchange.ts";
 export { InputSchema, NewToolName } from "./operations.ts";
 export { allHttpTools } from "./store.ts";

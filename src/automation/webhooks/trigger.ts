@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { inputFrom } from "#assistant/http-tools";
+import { boundedInputFrom } from "#assistant/http-tools";
 import { defineTrigger, describeMatch, Match, type Occasion, OUTSIDE, secretsOf } from "#automation/automations";
-import { invalid, newSecret, sha256 } from "#kernel";
+import { newSecret, sha256 } from "#kernel";
 
 export const WEBHOOK = "webhook";
 
@@ -36,20 +36,11 @@ export const occasionOf = ({ respond }: Hook, payload: object, about: string): O
   run: { isShared: respond },
 });
 
-/** A regular expression or a cycle would let one payload hold up the whole server. */
-const UNBOUNDED = /"(pattern|\$ref)":"|"patternProperties":/;
-
-function checkSchema(schema: Record<string, unknown>) {
-  if (UNBOUNDED.test(JSON.stringify(schema)))
-    throw invalid("schema may not use pattern, patternProperties or $ref. Use enum, lengths or match instead.");
-  inputFrom(schema);
-}
-
 export const webhookTrigger = defineTrigger({
   type: WEBHOOK,
   config: Hook,
   async arm(change, { secret: given, new_url, auth: chosen, ...config }, before) {
-    if (config.schema) checkSchema(config.schema);
+    if (config.schema) boundedInputFrom(config.schema, "schema");
     const kept = before ? secretsOf(change, before) : {};
     // Leaving `auth` out of a change never opens a webhook.
     const auth = chosen ?? (before && kept.secret ? JSON.parse(before.trigger_config).auth : given ? "secret" : "none");
