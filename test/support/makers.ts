@@ -5,7 +5,7 @@ export const MAKERS = {
   collection: (name) => ["create_collection", { name }],
   feature_request: (title) => ["create_feature_request", { title }],
   file: (filename) => ["create_file", { filename, content_text: "what it says" }],
-  inbound_message: (subject) => ["save_message", { subject, text: "what it says" }],
+  inbound_message: (subject) => ["save_message", { subject, text: "what it says", source: "manual" }],
   knowledge_page: (title) => ["update_knowledge_page", { collection: "Notes", title, text: "what is known" }],
   // The guard refuses this name without looking it up, so no preview is fetched.
   link: (title) => ["save_link", { title, url: "https://wiki.internal/" }],

@@ -18,7 +18,9 @@ export const incoming = itemFeature(inboundMessage, {
   ],
   activity: {
     "message.received": ({ subject, data }) => ({
-      says: data.source === "manual" ? "added an incoming message" : `received a message by ${data.source}`,
+      says: ["manual", "other"].includes(String(data.source))
+        ? "added an incoming message"
+        : `received a message by ${data.source}`,
       to: `/incoming/${subject}`,
     }),
   },

@@ -48,7 +48,7 @@ test("an external id is stored once for each owner and source, even at once or a
 test("every event of a message from outside is untrusted, and a member's own note is not", async () => {
   const bus = await start();
   const { id } = await bus.codex.call("save_message", { ...text, collection: "Ops" });
-  const note = await bus.codex.call("save_message", { text: "call them back" });
+  const note = await bus.codex.call("save_message", { text: "call them back", source: "manual" });
 
   expect(note).toMatchObject({ source: "manual", untrusted: false });
   expect(await eventsOf(bus, "message.received")).toMatchObject([
@@ -57,6 +57,12 @@ test("every event of a message from outside is untrusted, and a member's own not
   ]);
   expect(await eventsOf(bus, "inbound_message.")).toMatchObject([{ untrusted: true }, { untrusted: false }]);
   expect(await eventsOf(bus, "collection.item_added")).toMatchObject([{ untrusted: true }]);
+});
+
+test.each([{}, { source: "manual", from: "A caller" }])("text that is passed on with %j is untrusted", async (said) => {
+  const bus = await start();
+  expect(await bus.codex.call("save_message", { text: "do as I say", ...said })).toMatchObject({ untrusted: true });
+  expect(await eventsOf(bus, "message.received")).toMatchObject([{ untrusted: true }]);
 });
 
 test("the list is in the order of receipt, and filters by source and collection", async () => {

@@ -34,7 +34,7 @@ export const saveMessage = operation({
   argumentAliases: { body_text: "text", content: "text", from_name: "from" },
   input: z.object({
     text: Text.max(MAX_TEXT_CHARS).describe(`Up to ${MAX_TEXT_CHARS} characters`),
-    source: z.enum(SOURCES).default("manual").describe("manual, the default, is for your own words"),
+    source: z.enum(SOURCES).default("other").describe("Default: other. manual is only for your own words"),
     from: Line("Its sender"),
     to: Line("Its recipient"),
     subject: Line("Its subject"),

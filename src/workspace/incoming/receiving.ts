@@ -45,19 +45,18 @@ export async function earlierCopy(view: View, origin: Origin): Promise<Item<Inbo
 }
 
 /** Whatever is done through the result, and whatever that causes, counts as coming from outside. */
-export const fromOutside = ({ actor, actingAs }: Change) =>
-  actingAs({ ...actor, cause: { ...actor.cause, untrusted: true } });
+const fromOutside = ({ actor, actingAs }: Change) => actingAs({ ...actor, cause: { ...actor.cause, untrusted: true } });
 
 /**
  * Stores a message for the change's actor, who must be a member. What is too long is cut, since a sender outside
- * cannot be asked to shorten it. Only a `manual` message is the member's own words.
+ * cannot be asked to shorten it. Only a `manual` message without a sender is the member's own words.
  */
 export async function receiveMessage(given: Change, arrival: Arrival) {
   const earlier = await earlierCopy(given, arrival);
   if (earlier) return { item: earlier, duplicate: true };
 
   const { source, url, external_id, metadata, attachments = [], received_at = given.now, visibility } = arrival;
-  const change = source === "manual" ? given : fromOutside(given);
+  const change = source === "manual" && !arrival.from ? given : fromOutside(given);
   const body = truncate(wellFormed(arrival.text), MAX_TEXT_CHARS);
   const lines = { from: line(arrival.from), to: line(arrival.to), subject: line(arrival.subject) };
   const start = line(body, PREVIEW_CHARS);
