@@ -25,7 +25,10 @@ export interface Change extends View {
   schedule<Payload>(job: Job<Payload> | Pick<Job, "kind">, payload: Payload, when?: Scheduling): void;
   /** Runs other features' reactions now, inside this transaction. One that throws undoes the change. */
   trigger<Payload>(hook: Hook<Payload>, payload: Payload): Promise<void>;
-  /** The same transaction, with another's rights. Its events and jobs carry that actor's name and cause. */
+  /**
+   * The same transaction, with another's rights. Its events, jobs and reactions are that actor's too, whereas under
+   * `{ ...change, actor }` they stay the first one's.
+   */
   actingAs(actor: Actor): Change;
 }
 
