@@ -94,11 +94,12 @@ export function postSigned(bus, secret, event, { at = Date.now(), body = JSON.st
   return fetch(`${bus.url}/email/inbound/resend`, { method: "POST", headers, body });
 }
 
-/** Posts an email as Postmark does, with the credentials from its webhook's URL. */
+/** Posts an email as Postmark does, with the credentials from its webhook's URL. A generator gives it in pieces. */
 export function postAsPostmark(webhookUrl, email) {
   const { origin, pathname, username, password } = new URL(webhookUrl);
   const headers = { "content-type": "application/json", authorization: `Basic ${btoa(`${username}:${password}`)}` };
-  return fetch(origin + pathname, { method: "POST", headers, body: JSON.stringify(email) });
+  const body = typeof email === "function" ? email() : JSON.stringify(email);
+  return fetch(origin + pathname, { method: "POST", headers, body, duplex: "half" });
 }
 
 /** `options` are those of the smtp-server package. `onMessage` may answer in its place, by throwing or never ending. */

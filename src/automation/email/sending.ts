@@ -50,6 +50,9 @@ async function replyHeaders(view: View, ref: string): Promise<Draft["headers"]> 
   return typeof id === "string" && MESSAGE_ID.test(id) ? { "In-Reply-To": id, References: id } : {};
 }
 
+/** RFC 3834: it tells an absence notice not to answer, which could set off whatever sent this once more. */
+const automatic = (how: "generated" | "replied") => ({ "Auto-Submitted": `auto-${how}` });
+
 /** A caller who got no answer, or an unknown one, tends to try again. */
 const earlierCopy = ({ db, actor, now }: View, draft: Draft) =>
   db
@@ -99,7 +102,10 @@ export const sendEmail = operation({
   }),
   async run(session, { to, subject, text, in_reply_to }) {
     const { services, actor } = session;
-    const headers = in_reply_to ? await replyHeaders(session, in_reply_to) : undefined;
+    const headers = {
+      ...(in_reply_to && (await replyHeaders(session, in_reply_to))),
+      ...(actor.cause.untrusted && automatic(in_reply_to ? "replied" : "generated")),
+    };
     const draft = { to: [...new Set(to)], subject, text, headers };
     const turn = await services.write(actor, (change) => admit(change, draft));
     const row = await playTurn(services, actor, turn);
@@ -132,5 +138,6 @@ export const listSentEmails = operation({
 /** The server's own letters have their own limits, so neither the allow-list nor an agent's mail locks a person out. */
 export const carryLetters = on(letterPosted, async (change, { to, ...letter }) => {
   await requireAccount(change.db);
-  deliverAt(change, await addToOutbox(change, "link", { ...letter, to: [to] }), change.now);
+  const draft = { ...letter, to: [to], headers: automatic("generated") };
+  deliverAt(change, await addToOutbox(change, "link", draft), change.now);
 });

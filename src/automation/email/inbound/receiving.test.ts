@@ -1,3 +1,4 @@
+import { EventEmitter, once } from "node:events";
 import { describe, expect, test } from "vitest";
 import { HOUR, MINUTE, SECOND } from "#kernel";
 import { eventsAfter } from "#runtime";
@@ -118,12 +119,62 @@ describe("from Postmark", () => {
     ]);
   });
 
+  test("what an email sets off, and the server's own letters, are marked as automatic", async () => {
+    const { codex, owner, post, provider } = await start();
+    const input = { to: [email.From], subject: "Received", text: "We will answer soon." };
+    const action = { action_type: "run_tool", action_config: { tool: "send_email", input } };
+    await codex.call("create_listener", { name: "acknowledge", event_type: "message.received", ...action });
+    await post();
+    await owner.call("create_invite", { email: "bob@example.org" });
+    await until(() => provider.sent.length === 2);
+    const marked = [{ Name: "Auto-Submitted", Value: "auto-generated" }];
+    expect(provider.sent.map(({ Headers }) => Headers)).toEqual([marked, marked]);
+  });
+
   test("a link of ours that is quoted back never reaches an agent", async () => {
     const { codex, owner, post } = await start();
     const { url } = await owner.call("create_password_link");
     await post({ TextBody: `> ${url}` });
     await post({ MessageID: "two", TextBody: "", HtmlBody: `<p>${url}</p>` });
     expect((await mailOf(codex)).map(({ text }) => text.split("#")[1])).toEqual(["[removed]", "[removed]"]);
+  });
+
+  test("nor does one in a subject, in a filter's redirect, or in the copy that a bounce attaches", async () => {
+    const { codex, owner, post } = await start();
+    const { url } = await owner.call("create_password_link");
+    const [page, token] = url.split("#");
+    const copy = (shown) =>
+      `Content-Transfer-Encoding: quoted-printable\r\n\r\n${page}#${shown}\r\nkabl_${"x".repeat(43)}`;
+    const broken = `${token.slice(0, 2)}=\r\n${token.slice(2, 30)}=\r\n${token.slice(30)}`;
+    const TextBody = `https://filter.example/?url=${encodeURIComponent(url)}&x=1`;
+    await post({ Subject: url, TextBody, Attachments: [attached("returned.eml", copy(broken))] });
+
+    const [{ subject, text, attachments }] = await mailOf(codex);
+    expect([subject, text]).toEqual([url, TextBody].map((each) => each.replace(token, "[removed]")));
+    const returned = await codex.call("get_item", { id: attachments[0].file_id });
+    expect(returned.text).toBe(copy("[removed]".padEnd(broken.length)));
+  });
+
+  test("emails of unknown or great size are read one at a time, and hold up no small one", async () => {
+    const { codex, post, secret_url } = await start();
+    const streamed = (Subject, rest) => {
+      const whole = JSON.stringify({ ...email, MessageID: Subject, Subject });
+      return postAsPostmark(secret_url, async function* () {
+        yield Buffer.from(whole.slice(0, 1));
+        await rest;
+        yield Buffer.from(whole.slice(1));
+      });
+    };
+    const held = new EventEmitter();
+    const first = streamed("first", once(held, "go"));
+    await post({ MessageID: "a" });
+    const second = streamed("second");
+    for (const MessageID of ["b", "c"]) await post({ MessageID });
+    expect(await mailOf(codex)).toHaveLength(3);
+
+    held.emit("go");
+    await Promise.all([first, second]);
+    expect(await mailOf(codex)).toHaveLength(5);
   });
 });
 

@@ -5,14 +5,10 @@ import type { Db } from "#storage";
 import { addFile, Details, type Stored, storeContent, typeOfReceived } from "#workspace/files";
 import { type Attachment, earlierCopy, receiveMessage } from "#workspace/incoming";
 import type { Receiving } from "../account.ts";
+import { blankOwnLinks, withoutOwnLinks } from "./own-links.ts";
 
 export const MAX_ATTACHMENTS = 100;
 const MAX_HTML_CHARS = 2_000_000;
-/**
- * A reply or a bounce may quote one of our own links, with which an agent that read it could sign in as a person.
- * The conversion from HTML puts a backslash before each underscore.
- */
-const LINK_TOKEN = /\bab[ilm]\\?_(\\?[\w-]){43}/g;
 
 export type Destination = Pick<Receiving, "owner" | "visibility">;
 
@@ -57,6 +53,7 @@ async function keep(services: Services, enclosure: Enclosure): Promise<Kept> {
   const tooLarge = "It is larger than MAX_UPLOAD_MB.";
   const content = enclosure.size > services.blobs.maxBytes ? tooLarge : await enclosure.load();
   if (typeof content === "string") return { name, size: enclosure.size, left_out: content };
+  blankOwnLinks(content);
   const stored = await storeContent({ services }, content, typeOfReceived(name, enclosure.type));
   return { name, size: content.length, stored };
 }
@@ -72,8 +69,8 @@ export async function fileEmail(change: Change, { visibility }: Destination, ema
   const headers = Object.entries(email.metadata).flatMap(([name, value]) =>
     value ? [[name, preview(value, 500)]] : [],
   );
-  const { from, to, subject } = email;
-  const text = email.text.replace(LINK_TOKEN, "[removed]");
+  const { from, to } = email;
+  const [subject, text] = [withoutOwnLinks(email.subject), withoutOwnLinks(email.text)];
   const metadata = Object.fromEntries(headers);
   await receiveMessage(change, { ...origin, from, to, subject, text, metadata, attachments, visibility });
 }
