@@ -51,6 +51,23 @@ browserSuite("automations in a browser", () => {
     expect(page.errors).toEqual([]);
   });
 
+  test("an edit that is saved at once, on a slow connection, keeps the trigger's settings", async () => {
+    const bus = await startAutomations();
+    const match = { state: "failed" };
+    const { id } = await bus.owner.call("create_webhook", { ...does("log"), match });
+    const page = await openPage(bus, "", { serviceWorkers: "block" });
+    const asked = new Promise((resolve) => page.route(/webhook-fields/, resolve));
+    await page.goto(`/chat/automations/${id}/edit`);
+    const request = await asked;
+    await shows(page, "Edit watcher");
+    expect(await button(page, "Save").count()).toBe(0);
+
+    await request.continue();
+    await button(page, "Save").click();
+    await shows(page, "Acts as owner");
+    expect((await bus.owner.call("get_automation", { id })).trigger_config).toMatchObject({ match });
+  });
+
   test("an event shows as it happens, and leads to a listener for its like", async () => {
     const bus = await startAutomations();
     const page = await openPage(bus, "/chat/automations/events");

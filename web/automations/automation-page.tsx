@@ -63,7 +63,11 @@ function Summary({ automation, isOwn }: { automation: Automation; isOwn: boolean
   }
   return (
     <div className="space-y-3">
-      {state === "paused" && <Notice tone="warn">It kept failing or looping, and was paused. The log says why.</Notice>}
+      {state === "paused" && (
+        <Notice tone="warn">
+          It kept failing or looping, and was paused. What it had queued goes on when it is switched on.
+        </Notice>
+      )}
       <div className="card flex flex-wrap items-center gap-x-2 gap-y-3 p-4">
         <div className="min-w-0 flex-1 basis-72 space-y-1">
           <p className="font-medium wrap-anywhere">

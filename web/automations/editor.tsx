@@ -16,8 +16,15 @@ interface EditorProps {
   onCancel(): void;
 }
 
-/** The one form of every automation. Its trigger and its action each bring their own fields. */
-export function Editor({ kind, start, submit, save, onCancel }: EditorProps) {
+/** The one form of every automation. It shows once it is whole: saved any sooner, it would empty the missing fields. */
+export const Editor = (props: EditorProps) => (
+  <Suspense fallback={<Skeleton />}>
+    <EditorForm {...props} />
+  </Suspense>
+);
+
+/** Its trigger and its action each bring their own fields. */
+function EditorForm({ kind, start, submit, save, onCancel }: EditorProps) {
   const [type, setType] = useState(start.action_type);
   const action = ACTIONS[type];
   const offered = kind.actions ?? (Object.keys(ACTIONS) as Draft["action_type"][]);
@@ -42,9 +49,7 @@ export function Editor({ kind, start, submit, save, onCancel }: EditorProps) {
             required
             autoFocus={!start.name}
           />
-          <Suspense fallback={<Skeleton />}>
-            <kind.Fields config={start.trigger_config} />
-          </Suspense>
+          <kind.Fields config={start.trigger_config} />
         </Panel>
         <Panel title="Then" about="It acts in your name, with the rights that a key of yours has.">
           {offered.length > 1 && (

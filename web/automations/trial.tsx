@@ -6,6 +6,7 @@ import { Dialog } from "../ui/dialog.tsx";
 import { TextArea } from "../ui/fields.tsx";
 import { Form, type Values } from "../ui/form.tsx";
 import { exampleOf, type Schema, useRunnableTools } from "./actions/tools.tsx";
+import { kindOf } from "./parts.tsx";
 import { jsonText, readJson } from "./reading.ts";
 
 /** A payload that fits the webhook's schema, or else the tool that takes it whole. */
@@ -24,7 +25,7 @@ export const Trial = ({ automation }: { automation: Automation }) => (
 function TrialForm({ automation, close }: { automation: Automation; close(): void }) {
   const { id, trigger_type, does } = automation;
   const fitting = useSamplePayload(automation);
-  const sample = trigger_type === "webhook" ? jsonText(fitting) : "";
+  const sample = kindOf(trigger_type)?.isOutside ? jsonText(fitting) : "";
   const fire = async ({ text }: Values) =>
     write("POST /automations/:id/try", { id, payload: readJson("The payload", text("payload")) }).then(close);
   return (
