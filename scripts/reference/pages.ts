@@ -18,7 +18,7 @@ function typeOf(schema: JsonSchema): string {
 }
 
 function describeOperation(operation: Operation): string[] {
-  const { name, summary, http, who, onRequest, effect, unlisted, aliases, input } = operation;
+  const { name, summary, http, who, onRequest, effect, unlisted, listedWith, aliases, input } = operation;
   const { properties = {}, required = [] } = publishedSchema(input);
   const facts = [
     code(http.replace(/\{.*?\}/g, "")),
@@ -26,6 +26,7 @@ function describeOperation(operation: Operation): string[] {
     { member: "any member", person: "a signed-in person", admin: "an administrator" }[who],
     ...(onRequest ? ["their key asks first"] : []),
     ...(unlisted || (who !== "member" && !onRequest) ? ["not offered to models"] : []),
+    ...(listedWith ? [`offered with the ${code(listedWith)} toolset`] : []),
     ...(aliases ? [`also ${aliases.map(code).join(", ")}`] : []),
   ];
   const rows = Object.entries(properties as Record<string, JsonSchema>).map(([field, schema]) => [

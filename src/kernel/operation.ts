@@ -29,6 +29,8 @@ export interface OperationSpec {
   argumentAliases?: Readonly<Record<string, string>>;
   /** Serves the web app and scripts, and would only lengthen a model's tool list. */
   unlisted?: boolean;
+  /** Any caller may use it, but it is offered only with this toolset, which keeps the bus's own list short. */
+  listedWith?: Toolset;
   /** Clients that defer tools load this one up front. */
   essential?: boolean;
   /** A program beside the agent calls it unasked, so a call is no sign of life and renews no lease. */
@@ -57,6 +59,11 @@ export function refusal(operation: OperationSpec, actor: Actor): BusError | unde
     return forbidden(`${name} needs the ${toolset} toolset, which ${actor.name} lacks. Ask an administrator for it.`);
   }
   return undefined;
+}
+
+export function isOffered(operation: OperationSpec, actor: Actor): boolean {
+  const { unlisted, listedWith } = operation;
+  return !unlisted && (!listedWith || actor.toolsets.includes(listedWith)) && !refusal(operation, actor);
 }
 
 export function splitRoute(route: Route) {

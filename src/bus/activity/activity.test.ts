@@ -72,6 +72,14 @@ test("activity names an item by its present title, for as long as the reader may
   expect(await latest(claude)).not.toHaveProperty("title");
 });
 
+test("the feed is among a model's tools only with the workspace toolset", async () => {
+  const { codex, register } = await startBus();
+  const scribe = await register("scribe", { toolsets: ["bus", "workspace"] });
+  const toolsOf = async (client) => (await client.rpc("tools/list")).result.tools.map(({ name }) => name);
+  expect(await toolsOf(scribe)).toContain("list_activity");
+  expect(await toolsOf(codex)).not.toContain("list_activity");
+});
+
 test("a model can also ask for the feed as get_activity", async () => {
   const { codex } = await startBus();
   const { events } = await codex.call("get_activity");

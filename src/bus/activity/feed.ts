@@ -87,7 +87,7 @@ export const listActivity = (titlesOf: ItemTitles) =>
     http: "GET /activity",
     who: "member",
     effect: "read",
-    unlisted: true,
+    listedWith: "workspace",
     input: Wanted,
     output: EventPage.extend({ events: z.array(TitledEvent) }),
     run: (view, wanted) => latestActivity(view, titlesOf, wanted),

@@ -8,6 +8,7 @@ import {
   forbidden,
   holdsUntrusted,
   invalid,
+  isOffered,
   refusal,
   UNTRUSTED_NOTICE,
   unknownName,
@@ -80,9 +81,7 @@ export class Dispatcher {
   /** What a model that acts as any of these is offered. */
   async listedFor(...actors: Actor[]): Promise<Operation[]> {
     const added = actors.some(({ toolsets }) => toolsets.includes("assistant")) ? await this.#addedTools() : [];
-    return [...this.operations, ...added].filter(
-      (operation) => !operation.unlisted && actors.some((actor) => !refusal(operation, actor)),
-    );
+    return [...this.operations, ...added].filter((operation) => actors.some((actor) => isOffered(operation, actor)));
   }
 
   /** The error for a name that `find` did not know. */
