@@ -12,6 +12,7 @@ export const PURPOSES: Record<string, string> = {
   "/agents": "Connect an agent, and manage its keys and wake-ups.",
   "/people": "Invite your team, and see who is here.",
   "/settings": "Your account, notifications and the workspace's settings.",
+  "/incoming": "Email, Slack and other messages that came from outside.",
   "/todos": "Your work as a list, lanes or a calendar. Assign it to agents.",
   "/artifacts": "Documents, code and pages, with versions and share links.",
   "/files": "Uploads, whose text can be searched.",
@@ -24,6 +25,7 @@ export const PURPOSES: Record<string, string> = {
   "/collections": "Groups of items that an agent can read in one go.",
   "/knowledge": "Pages compiled from a collection, with a source for each claim.",
   "/memory": "Lasting facts that only you can read.",
+  "/automations": "Work that starts by itself: on an event, a schedule, a webhook or Slack.",
   "/hosted-agents": "Agents that run here, on a model that you choose.",
   "/skills": "Instructions that hosted agents can use.",
   "/prompts": "What every hosted agent is always told.",
@@ -32,5 +34,6 @@ export const PURPOSES: Record<string, string> = {
   "/guardrails": "Checks that a request must pass before a hosted agent reads it.",
   "/runs": "What hosted agents did, step by step.",
   "/usage": "The tokens and money that models have used.",
+  "/security": "Risks in how this server is set up.",
   "/api-guide": "Routes and examples for your own scripts.",
 };
