@@ -38,8 +38,20 @@ test("every link in the manual leads to a page, and to a heading on it", () => {
   expect(broken.map(({ page, url }) => `${page}: ${url}`)).toEqual([]);
 });
 
-test("every page of the manual is linked from another", () => {
-  const linked = PAGES.flatMap(linksIn).flatMap(({ page, target }) => (page === target ? [] : [target]));
+test("the README links every page of the manual", () => {
+  const linked = linksIn("README.md").map(({ target }) => target);
 
   expect(PAGES.filter((page) => page !== "README.md" && !linked.includes(page))).toEqual([]);
+});
+
+test("the architecture page names each layer's folders, and no others", () => {
+  const table = readFileSync("docs/architecture.md", "utf8").split("## Folders")[1].split("\n## ")[0];
+  const layers = table.split(/^\| (?=`)/m).slice(1);
+  expect(layers).toHaveLength(5);
+
+  for (const rows of layers) {
+    const [layer, ...named] = [...rows.matchAll(/`([\w-]+)`/g)].map(([, name]) => name);
+    const folders = readdirSync(join("src", layer), { withFileTypes: true }).filter((entry) => entry.isDirectory());
+    expect(named.sort(), layer).toEqual(folders.map(({ name }) => name).sort());
+  }
 });
