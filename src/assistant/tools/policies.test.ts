@@ -134,9 +134,8 @@ test("a tool that is off is not offered to a run, and the bus stays open to outs
   expect(model.requests[0].tools.map((tool) => tool.function.name)).not.toContain("send_message");
   expect(model.results()).toEqual([expect.stringMatching(/^not_found/)]);
   expect(await heldFor(owner), "a run's context asks nobody").toEqual([]);
-  expect((await codex.call("list_tools", { q: "send_message" })).tools).toMatchObject([
-    { name: "send_message", policy: "off" },
-  ]);
+  const { tools } = await codex.call("list_tools", { q: "send_message" });
+  expect(tools.find(({ name }) => name === "send_message")).toMatchObject({ policy: "off" });
   expect(await owner.outcome("set_tool_policy", { name: "read_inbox", policy: "off" })).toBe("invalid");
 });
 
