@@ -58,12 +58,14 @@ mediaSuite("the media worker", () => {
     }
   });
 
-  test("junk, a time past the end and too large a result each fail at the first attempt", async () => {
+  test("junk, a time past the end, a missing sound and too large a result each fail at the first attempt", async () => {
     const { does } = await startWorking("media", { settings: { MAX_UPLOAD_MB: 0.05 } });
     const { bytes } = await sampleVideo();
+    const silent = await does("clip.mp4", bytes, { operation: "media.trim", end_seconds: 0.5, format: "gif" });
     for (const [content, order, reason] of [
       ["junk", { operation: "media.transcode" }, /moov atom not found/],
-      [bytes, { operation: "media.trim", start_seconds: 60 }, /empty/i],
+      [bytes, { operation: "media.trim", start_seconds: 60 }, /past the file's end/],
+      [silent.bytes, { operation: "media.transcode", format: "mp3" }, /has no sound/],
       [bytes, { operation: "media.transcode", format: "wav" }, /MAX_UPLOAD_MB/],
     ]) {
       expect(await does("clip.mp4", content, order)).toMatchObject({

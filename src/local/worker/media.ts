@@ -32,13 +32,21 @@ function scaling({ width, format }: Order) {
   return ["-vf", `scale='trunc(${width ? `min(iw,${width})` : "iw"}/2)*2':-2`];
 }
 
+/** The two commonest slips, which ffmpeg words in its own terms. */
+function explain(error: Error): never {
+  if (error.message.includes("Empty output"))
+    throw new Unworkable("The result is empty. Is the time past the file's end?");
+  const missing = /Stream map '0:(a|V):0' matches no streams/.exec(error.message)?.[1];
+  throw missing ? new Unworkable(`This file has no ${missing === "a" ? "sound" : "picture"}.`) : error;
+}
+
 export const media: Toolkit = {
   program: "ffmpeg",
   versionFlag: "-version",
   timeoutMinutes: 60,
   async perform(bench, { order, input, maxBytes }) {
     const output = `output.${order.format}`;
-    await bench.run("ffmpeg", [
+    const args = [
       ...words("-nostdin -loglevel error -abort_on empty_output"),
       ...["-protocol_whitelist", "file", "-format_whitelist", CONTAINERS],
       ...timeOption("-ss", order.start_seconds ?? order.at_seconds),
@@ -47,7 +55,8 @@ export const media: Toolkit = {
       ...words(ENCODINGS[order.format] ?? ""),
       ...scaling(order),
       ...["-fs", String(maxBytes + 1), output],
-    ]);
+    ];
+    await bench.run("ffmpeg", args).catch(explain);
     const path = await bench.made(output);
     if (!path) throw new Unworkable("ffmpeg made nothing of this file.");
     return path;
