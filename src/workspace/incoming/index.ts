@@ -19,5 +19,5 @@ export const incoming = defineFeature({
     markMessages,
     deletion(inboundMessage, "delete_inbound_message", "DELETE /inbound-messages/:id"),
   ],
-  reactions: [attachmentsFollow],
+  reactions: attachmentsFollow,
 });

@@ -87,6 +87,8 @@ describe("from Postmark", () => {
     expect(await filesOf(owner)).toEqual([]);
     await owner.call("restore_items", { ids });
     expect(await filesOf(owner)).toEqual(["payroll.txt"]);
+    await owner.call("delete_inbound_message", { id: ids[0], permanent: true });
+    expect(await filesOf(owner)).toEqual([]);
   });
 
   test("a reply joins its thread, unless the sender's id could be more than an id", async () => {
