@@ -70,12 +70,16 @@ function filedItems(view: View, kinds: readonly Kind[], id: string, { since, aft
   return query.where((row) => row(changed, ">", Number(since)).or(filed, ">", Number(since))).execute();
 }
 
-/** Those of a leading kind come first. Their places are negative, so that one number says where to go on. */
+/** Added to the place of a leading item, so that one number says where to go on. No event's number comes near it. */
+const LEADING = 10 ** 15;
+
+/** Those of a leading kind come first. */
 async function inReadingOrder(view: View, kinds: readonly Kind[], id: string, { since, after }: Range) {
   const [leading, others] = [kinds.filter(({ lead }) => lead), kinds.filter(({ lead }) => !lead)];
-  const first = after > 0 ? [] : await filedItems(view, leading, id, { since, after: Math.abs(after) });
-  const rest = await filedItems(view, others, id, { since, after: Math.max(after, 0) });
-  return [...first.map((row) => ({ ...row, place: -row.place })), ...rest];
+  if (after > 0 && after < LEADING) return filedItems(view, others, id, { since, after });
+  const first = await filedItems(view, leading, id, { since, after: after % LEADING });
+  const rest = await filedItems(view, others, id, { since, after: 0 });
+  return [...first.map((row) => ({ ...row, place: LEADING + row.place })), ...rest];
 }
 
 /** As many whole items as fit. Only one that is too long for a page of its own is cut. */
@@ -137,7 +141,7 @@ export const reading = (kinds: readonly Kind[]) =>
           .min(1)
           .default(PAGE_CHARS)
           .describe(`Size of the page, default ${PAGE_CHARS}, at most ${MAX_CHARS}`),
-        after: z.int().default(0).describe("next_after from the page before"),
+        after: z.int().min(0).default(0).describe("next_after from the page before"),
       }),
       output: z.object({
         collection: Collection,
