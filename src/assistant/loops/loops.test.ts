@@ -283,6 +283,20 @@ test("a run that starts a loop gains no tool by it, and a room learns nothing of
   const round = model.requests.find((request) => promptIn(request).includes("round 1"));
   expect(round.tools.map((tool) => tool.function.name).sort()).toEqual(["loop_done", "run_loop", "search"]);
 
+  await codex.call("create_agent", { name: "narrow", instructions: "Help", tools: ["run_loop", "list_todos"] });
+  for (const [tools, expected] of [
+    [undefined, ["list_todos", "loop_done", "run_loop"]],
+    [
+      ["run_loop", "search"],
+      ["loop_done", "run_loop"],
+    ],
+  ]) {
+    await callFrom({ agent: "narrow", tools }, calls("run_loop", { id: "Tagline" }));
+    await ended(codex, { id: "Tagline" });
+    const next = model.requests.findLast((request) => promptIn(request).includes("round 1"));
+    expect(next.tools.map((tool) => tool.function.name).sort()).toEqual(expected);
+  }
+
   const inRoom = await callFrom({ isShared: true }, calls("get_loop_run", { id: "Tagline" }));
   expect(inRoom.trace[1].output).toMatch(/^not_found/);
 });

@@ -1,6 +1,6 @@
 // Whose rights a run has. Nothing that a model says reaches this file.
 import { findHostedAgent } from "#assistant/agents";
-import { policyOf } from "#assistant/tools";
+import { covers, policyOf } from "#assistant/tools";
 import { findConversation, isChat, isRoomMember } from "#bus/conversations";
 import { actorFor, findMember, type MemberRow } from "#bus/members";
 import type { Actor, Toolset } from "#kernel";
@@ -69,7 +69,15 @@ export type Bounds = Pick<RunOptions, "tools" | "isShared">;
 /** For the runs that a call starts, so that a run which passes work on gains no tool, and no sight of what is private. */
 export async function boundsOf({ db, actor, credential: { runId } }: Session): Promise<Bounds> {
   const caller = runId === undefined ? undefined : await findRun(db, runId);
-  return { tools: caller && optionsOf(caller).tools, isShared: actor.company !== undefined };
+  const agent = caller && (await findHostedAgent(db, caller.agent));
+  return { tools: inBoth(caller && optionsOf(caller).tools, agent?.tools), isShared: actor.company !== undefined };
+}
+
+function inBoth(chosen: Bounds["tools"], agents: readonly string[] | null | undefined): Bounds["tools"] {
+  if (!agents) return chosen;
+  if (!Array.isArray(chosen)) return [...agents];
+  const isIn = (list: readonly string[], entry: string) => list.some((each) => covers(each, entry));
+  return [...new Set([...chosen, ...agents])].filter((entry) => isIn(chosen, entry) && isIn(agents, entry));
 }
 
 /** Who else will see the outcome. Undefined if nobody can, and empty if anyone might, as in a room that is open to join. */
