@@ -49,7 +49,9 @@ browserSuite("knowledge in a browser", () => {
 
   test("a person sets a policy, and edits a page", async () => {
     const bus = await startKnowledge();
-    await bus.learn("Refunds: The window is 30 days.");
+    const [id] = await bus.learn("Refunds: The window is 30 days.");
+    await bus.codex.call("update_artifact", { id, content: "To be decided" });
+    await bus.compile();
     const page = await openPage(bus, "/chat/knowledge?tab=policy");
     await page.getByLabel("Autonomy").selectOption("auto");
     await page.getByLabel("Never unattended").fill("client-facing\n\nmoney");
@@ -63,6 +65,8 @@ browserSuite("knowledge in a browser", () => {
 
     await tab(page, "Compiled");
     await page.getByRole("link", { name: "Refunds" }).click();
+    await shows(page, "No longer in this source");
+    expect(await accessibilityProblems(page)).toEqual([]);
     await button(page, "Edit").click();
     await page.getByLabel("Text", { exact: true }).fill("We give no refunds.");
     await button(page, "Save").click();

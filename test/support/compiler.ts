@@ -14,7 +14,8 @@ const clash = (one, other) => one !== other && one.split(" is ")[0] === other.sp
 
 /**
  * Stands in for a model in the knowledge compiler. It takes a source's line `Topic: Subject is value.` for a finding,
- * which is doubtful if it says "perhaps". Another value for a subject on a page gets the action `onClash`.
+ * which is doubtful if it says "perhaps". Another value for a subject on a page gets the action `onClash`. An earlier
+ * claim is gone once its value is.
  */
 export function compilerModel({ onClash = "contradict" } = {}) {
   const read = ([source]) => ({
@@ -39,8 +40,11 @@ export function compilerModel({ onClash = "contradict" } = {}) {
       dropped: page.claims.flatMap((claim, at) => (isEnded(claim) ? at + 1 : [])),
     };
   };
+  const check = ([source, claims]) => ({
+    gone: claims.body.split("\n").flatMap((line, at) => (source.body.includes(line.split(" is ")[1]) ? [] : at + 1)),
+  });
   return ({ messages: [system, user] }) => {
-    const answer = { read, place: compare, rewrite }[system.content.split(" ")[1]];
+    const answer = { read, place: compare, rewrite, check }[system.content.split(" ")[1]];
     return answer ? JSON.stringify(answer(fencedIn(user.content))) : "Done.";
   };
 }

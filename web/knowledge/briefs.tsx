@@ -27,6 +27,7 @@ const STATES: Record<Checked["state"], [LucideIcon, colour: string, says: string
   unchanged: [Minus, "text-muted", "No new text"],
   skipped: [Minus, "text-muted", "Skipped: it or its page was withdrawn meanwhile"],
   unparsed: [CircleAlert, "text-bad", "The model's answer could not be parsed"],
+  refused: [CircleAlert, "text-bad", "The model's provider refused it. The run says why"],
 };
 
 const OUTCOMES: Record<Checked["outcomes"][number]["outcome"], string> = {
@@ -36,6 +37,7 @@ const OUTCOMES: Record<Checked["outcomes"][number]["outcome"], string> = {
   corroborated: "Bears out",
   held: "Held for review:",
   contradicted: "Contradicts",
+  retracted: "No longer bears out",
 };
 
 function Source({ source, isCurrent }: { source: Checked; isCurrent: boolean }) {

@@ -44,6 +44,7 @@ export const Claimed = ({ claim, className }: { claim: Claim; className?: string
       </span>
       <span>{Math.round(claim.confidence * 100)}% sure</span>
       <Time at={claim.captured_at} />
+      {claim.retracted_at && <span className="font-medium text-warn">No longer in this source</span>}
     </Facts>
   </li>
 );

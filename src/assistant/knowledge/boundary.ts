@@ -1,7 +1,7 @@
 // The trust boundary: what may happen to a page while no person is looking. Every such update passes through here.
 import { type Heading, MAX_PAGE_CHARS } from "./kind.ts";
 import type { Policy } from "./policies/policy.ts";
-import { shareKept, wordsOf } from "./words.ts";
+import { phraseOf, shareKept } from "./words.ts";
 
 export type Action = "create" | "append" | "revise" | "supersede";
 
@@ -44,10 +44,8 @@ export type Reason = keyof typeof REASONS;
 /** A revision that keeps less of the page's words is a replacement, whatever it is called. */
 const LEAST_KEPT = 0.5;
 
-const spaced = (text: string) => wordsOf(text).join(" ");
-
 const isGuarded = ({ never_auto }: Policy, { page_kind, title, labels }: Heading) =>
-  never_auto.some((guard) => [page_kind, title, ...labels].some((name) => spaced(name).includes(spaced(guard))));
+  never_auto.some((guard) => [page_kind, title, ...labels].some((name) => phraseOf(name).includes(phraseOf(guard))));
 
 /** Gives `apply`, or the reason for which a person must decide. */
 export function classifyUpdate(update: Update, page: Target | undefined, policy: Policy): Reason | "apply" {

@@ -129,6 +129,89 @@ describe("a pass", () => {
   });
 });
 
+describe("a source that the provider refuses", () => {
+  const refusing = (bus, status) => {
+    bus.model.otherwise = (request) =>
+      request.messages[1].content.includes("Huge") ? { status } : compilerModel()(request);
+  };
+
+  test.each([400, 413])("with %i does not hold up the others", async (status) => {
+    const bus = await startKnowledge();
+    refusing(bus, status);
+    await bus.source("Huge");
+    await bus.source(WINDOW);
+    expect(await bus.compile()).toMatchObject({
+      status: "done",
+      summary: expect.stringContaining("1 new page. The model's provider refused 1 source"),
+      sources: [{ state: "refused" }, { state: "read" }],
+    });
+  });
+
+  test("ends the pass if it is the fifth in a row, and the next pass begins with the others", async () => {
+    const bus = await startKnowledge();
+    refusing(bus, 404);
+    for (let count = 0; count < 5; count++) await bus.source("Huge");
+    const id = await bus.source(WINDOW);
+    expect(await bus.compile()).toMatchObject({ status: "failed", done: 5, total: 6 });
+    expect((await bus.compile()).sources[0]).toMatchObject({ id, state: "read" });
+  });
+});
+
+describe("a claim that its source no longer makes", () => {
+  async function edited(bus, id, content) {
+    await bus.advance(MINUTE);
+    await bus.codex.call("update_artifact", { id, content });
+    return { ...(await bus.compile()), page: await bus.page("refunds") };
+  }
+  const retractedOn = ({ claims }) => claims.flatMap((claim) => (claim.retracted_at ? claim.statement : []));
+
+  test("is marked, and its page is stale until the source says it again or a person confirms the page", async () => {
+    const bus = await startKnowledge({ policy: { autonomy: "auto" } });
+    const whole = `${WINDOW} The fee is zero.`;
+    const [id] = await bus.learn(whole);
+    const { summary, page } = await edited(bus, id, WINDOW);
+    expect(summary).toBe("Read 1 source: 1 page no longer borne out.");
+    expect([page.status, page.text, retractedOn(page)]).toEqual(["stale", whole.slice(9), ["The fee is zero."]]);
+
+    const restored = (await edited(bus, id, whole)).page;
+    expect([restored.status, retractedOn(restored)]).toEqual(["compiled", []]);
+
+    const { version } = (await edited(bus, id, WINDOW)).page;
+    await bus.owner.call("confirm_knowledge_page", { id: "refunds", version });
+    expect((await edited(bus, id, `${WINDOW}\nThanks`)).page.status).toBe("confirmed");
+    expect((await edited(bus, id, "Nothing")).page.status).toBe("stale");
+  });
+
+  test("leaves its page fresh if it was only reworded, moved to a later part, or is made by another source", async () => {
+    const bus = await startKnowledge();
+    const [id] = await bus.learn(`${WINDOW} The fee is zero.`, WINDOW);
+    const { page } = await edited(bus, id, `${"filler\n".repeat(4000)}We charge zero.`);
+    expect([page.status, retractedOn(page)]).toEqual(["compiled", ["The window is 30 days."]]);
+  });
+
+  test("is marked in the contradiction that it raised, which a person still decides", async () => {
+    const bus = await startKnowledge();
+    const [, id] = await bus.learn(WINDOW, "Refunds: The window is 14 days.");
+    await edited(bus, id, "Never mind");
+    expect(await bus.conflicts()).toMatchObject([{ new_claims: [{ retracted_at: expect.any(String) }] }]);
+  });
+});
+
+test("a schedule compiles a collection each night", async () => {
+  const bus = await startKnowledge();
+  const { collection } = bus;
+  await bus.owner.call("create_schedule", {
+    ...{ name: "Nightly", cron: "0 3 * * *", action_type: "run_tool" },
+    action_config: { tool: "compile_collection", input: { collection: "Handbook" } },
+  });
+  for (const content of [WINDOW, "Travel: The class is economy."]) {
+    await bus.source(content);
+    await bus.advance(DAY);
+    const run = await bus.reaches(await bus.codex.call("get_change_brief", { collection }));
+    expect(run.text).toBe("Read 1 source: 1 new page.");
+  }
+});
+
 describe("an answer that cannot be parsed", () => {
   const good = compilerModel();
   test.each([
@@ -189,8 +272,10 @@ test("a collection's context leads with its pages and flags the disputed one, in
   ]);
 
   const paged = [];
-  for (let page = { more: true, next_after: 0 }; page.more; paged.push(...page.items))
+  for (let page = { more: true, next_after: 0 }; page.more; paged.push(...page.items)) {
+    expect(page.next_after).toBeGreaterThanOrEqual(0);
     page = await bus.claude.call("get_collection", { id: "Handbook", max_chars: 1, after: page.next_after });
+  }
   expect(paged.map(({ id }) => id)).toEqual(items.map(({ id }) => id));
 
   await bus.chat(bus.owner, "How long is the window?", { collections: [bus.collection] });

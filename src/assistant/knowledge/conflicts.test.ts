@@ -91,12 +91,17 @@ describe("a policy", () => {
     ]);
   });
 
-  test("of suggest makes no page unattended, and two held pages on one topic become one", async () => {
+  test("of suggest makes no page unattended, and a second held page on a topic is then shown beside the first", async () => {
     const bus = await startKnowledge({ policy: { autonomy: "suggest" } });
     await bus.learn(NEW, "Refunds: The form is online.");
     expect((await bus.codex.call("list_knowledge_pages")).pages).toEqual([]);
-    for (const { id, version } of await reviewsOf(bus))
-      await bus.owner.call("decide_review", { id, version, decision: "accept" });
+    const accept = ({ id, version }) => bus.owner.outcome("decide_review", { id, version, decision: "accept" });
+    const [first, second] = await reviewsOf(bus);
+    expect([await accept(first), await accept(second)]).toEqual(["ok", "conflict"]);
+
+    const [addition] = await bus.conflicts();
+    expect(addition).toMatchObject({ id: second.id, action: "append", current_text: "The window is 14 days." });
+    expect(await accept(addition)).toBe("ok");
     expect((await bus.page("refunds")).text).toBe("The window is 14 days.\n\nThe form is online.");
   });
 
@@ -130,6 +135,27 @@ describe("a policy", () => {
   });
 });
 
+test("with 100 updates waiting, a pass stops and a tool is refused, until a person has decided one", async () => {
+  const bus = await startKnowledge({ policy: { autonomy: "suggest" } });
+  const { codex, owner, model, collection } = bus;
+  const topics = (from) => Array.from({ length: 20 }, (_, at) => `Topic ${from + at}: It is ${from + at}.`).join("\n");
+  for (const from of [0, 20, 40, 60, 80]) await bus.source(topics(from));
+  await bus.source(NEW);
+  expect(await bus.compile()).toMatchObject({
+    status: "failed",
+    done: 5,
+    error: expect.stringContaining("100 updates"),
+  });
+  expect(model.requests).toHaveLength(5);
+  expect(await codex.outcome("update_knowledge_page", { collection, title: "More", text: "More." })).toBe(
+    "rate_limited",
+  );
+
+  const [{ id, version }] = await bus.conflicts();
+  await owner.call("resolve_conflict", { id, version, decision: "keep" });
+  expect((await bus.compile()).summary).toBe("Read 1 source: 1 update held for a person.");
+});
+
 describe("update_knowledge_page", () => {
   test("makes a page once, adds to it by key, and is held to the same boundary", async () => {
     const bus = await startKnowledge({ policy: { autonomy: "auto" } });
@@ -150,6 +176,16 @@ describe("update_knowledge_page", () => {
     expect(await update({ id: page.id, text: "It is paid." })).toBe("appended");
     expect(await bus.conflicts()).toHaveLength(2);
     expect((await bus.page("on-call")).text).toBe("The rota is weekly. The pager is blue.\n\nIt is paid.");
+  });
+
+  test("cannot replace a page by way of taking it out of its collection", async () => {
+    const bus = await startKnowledge();
+    await bus.learn(OLD);
+    const ids = [(await bus.page("refunds")).id];
+    await bus.claude.call("add_to_collection", { collection: "Mine", ids });
+    const unfile = (client, collection) => client.outcome("remove_from_collection", { collection, ids });
+    expect(await unfile(bus.claude, "Handbook")).toBe("forbidden");
+    expect([await unfile(bus.claude, "Mine"), await unfile(bus.owner, "Handbook")]).toEqual(["ok", "ok"]);
   });
 
   test("asks for the collection when two use a key, and refuses an old version or a page without a title", async () => {

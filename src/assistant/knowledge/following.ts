@@ -1,7 +1,7 @@
 // Keeps pages and conflicts within their sources' access, in the commit that changes that access.
 import { conflict, forbidden, SERVER } from "#kernel";
 import { type Change, on } from "#runtime";
-import { collection, findItem, type Item, itemDestroying, itemSaved } from "#workspace/items";
+import { collection, findItem, type Item, itemDestroying, itemSaved, itemUnfiled } from "#workspace/items";
 import { conflictsCiting, reconcileConflicts, suspend } from "./conflicts/store.ts";
 import { forgetReading, mayAllRead } from "./evidence.ts";
 import { type KnowledgePage, knowledgePage } from "./kind.ts";
@@ -57,6 +57,15 @@ export const following = [
     if (item.kind === collection.name) await followCollection(change, item);
     else if (!isPage(item)) await followSource(change, item);
     else if (item.updated_by !== SERVER.name) await followPage(change, before as KnowledgePage, item);
+  }),
+
+  // Its key would be free again, and a new page is not held as a replacement is.
+  on(itemUnfiled, async ({ db, actor }, { item, from }) => {
+    if (item.kind !== knowledgePage.name || actor.isPerson) return;
+    if ((await findItem(db, knowledgePage, item.id))?.data.collection_id === from.id)
+      throw forbidden(
+        "Only a person in the web app can take a knowledge page out of the collection that maintains it.",
+      );
   }),
 
   on(itemDestroying, async (change, { id }) => {

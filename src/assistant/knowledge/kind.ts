@@ -22,7 +22,8 @@ export const Relation = z.enum(["related", "part_of", "depends_on", "supports"])
 export const Link = z.object({ key: z.string().max(200), relation: Relation.catch("related") });
 export type Link = z.output<typeof Link>;
 
-export const Labels = z.array(z.string().trim().min(1).max(60)).max(10);
+export const MAX_LABEL_CHARS = 60;
+export const Labels = z.array(z.string().trim().min(1).max(MAX_LABEL_CHARS)).max(10);
 
 export const MAX_PAGE_CHARS = 40_000;
 

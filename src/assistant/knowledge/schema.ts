@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { isoTime } from "#kernel";
-import type { Claim as StoredClaim } from "./pages/passages.ts";
+import type { Dated } from "./pages/retractions.ts";
 
 export const common = { who: "member", toolset: "workspace" } as const;
 
@@ -13,10 +13,12 @@ export const Claim = z.object({
   source: Named,
   confidence: z.number(),
   captured_at: z.string(),
+  retracted_at: z.string().optional().describe("When a pass found that its source no longer says this"),
 });
 
-export const presentClaims = (claims: readonly StoredClaim[], names: Names) =>
+export const presentClaims = (claims: readonly Dated[], names: Names) =>
   claims.flatMap((claim) => {
     const source = names.get(claim.source_id);
-    return source ? [{ ...claim, source, captured_at: isoTime(claim.captured_at) }] : [];
+    const times = { captured_at: isoTime(claim.captured_at), retracted_at: isoTime(claim.retracted_at) ?? undefined };
+    return source ? [{ ...claim, source, ...times }] : [];
   });

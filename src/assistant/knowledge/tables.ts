@@ -35,8 +35,11 @@ export interface PassRow {
   ended_at: number | null;
 }
 
-export const SOURCE_STATES = ["waiting", "read", "partly_read", "unchanged", "skipped", "unparsed"] as const;
+export const SOURCE_STATES = ["waiting", "read", "partly_read", "unchanged", "skipped", "unparsed", "refused"] as const;
 export type SourceState = (typeof SOURCE_STATES)[number];
+
+/** The model gave nothing for it, so the next pass tries again. */
+export const FAILED_STATES: readonly SourceState[] = ["unparsed", "refused"];
 
 declare module "#storage" {
   interface Tables {
@@ -68,6 +71,8 @@ declare module "#storage" {
     knowledge_conflict_sources: { source_id: string; conflict_id: string };
     /** What a source was when a pass last read it. */
     knowledge_readings: { collection_id: string; source_id: string; version: number; digest: string };
+    /** The claims that a source made once, and no longer did when a pass last read it. */
+    knowledge_retractions: { collection_id: string; source_id: string; fingerprint: string; retracted_at: number };
     knowledge_passes: PassRow;
     /** A pass's checklist. `outcomes` is JSON, and holds ids and no text. */
     knowledge_pass_sources: {

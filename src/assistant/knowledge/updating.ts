@@ -9,7 +9,7 @@ import { passagesOf } from "./pages/passages.ts";
 import { writeDraft } from "./pages/writing.ts";
 import { policyOf } from "./policies/policy.ts";
 
-export const Outcome = z.enum(["created", "appended", "revised", "corroborated", "held", "contradicted"]);
+export const Outcome = z.enum(["created", "appended", "revised", "corroborated", "held", "contradicted", "retracted"]);
 
 export interface Result {
   outcome: z.output<typeof Outcome>;

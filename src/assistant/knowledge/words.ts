@@ -14,8 +14,10 @@ export function keyOf(name: string): string {
   return parts ? [...parts.join("-")].slice(0, MAX_KEY_CHARS).join("").replace(/-$/, "") : sha256(name).slice(0, 8);
 }
 
-/** The same for statements that differ only in case, spacing and punctuation. */
-export const fingerprintOf = (statement: string) => sha256(wordsOf(statement).join(" ")).slice(0, 16);
+/** The same for texts that differ only in case, spacing and punctuation. */
+export const phraseOf = (text: string) => wordsOf(text).join(" ");
+
+export const fingerprintOf = (statement: string) => sha256(phraseOf(statement)).slice(0, 16);
 
 /** The share of a text's distinct words that another has too. */
 export function shareKept(text: string, within: string): number {

@@ -71,6 +71,15 @@ export const knowledge: Migration = ({ sortedText }) => {
     )`,
     "create index knowledge_readings_by_source on knowledge_readings (source_id)",
 
+    `create table knowledge_retractions (
+      collection_id ${item},
+      source_id ${item},
+      fingerprint text not null,
+      retracted_at bigint not null,
+      primary key (collection_id, source_id, fingerprint)
+    )`,
+    "create index knowledge_retractions_by_source on knowledge_retractions (source_id)",
+
     `create table knowledge_passes (
       id ${sortedText} primary key,
       seq bigint not null,

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { invalid } from "#kernel";
-import type { Change, View } from "#runtime";
+import { type Change, hook, type View } from "#runtime";
 import { audienceOf, checkMay, isShared, mayEdit, visibleItems } from "./access.ts";
 import { createItem } from "./changes.ts";
 import { defineKind, type Kind, visibilitiesOf } from "./kind.ts";
@@ -53,6 +53,9 @@ export async function fileItem(
   }
 }
 
+/** In the commit that takes an item out of a collection. A reaction may refuse that. */
+export const itemUnfiled = hook<{ item: Listed; from: Listed }>("item unfiled");
+
 export async function unfileItem(change: Change, kind: Kind, item: Listed, target: Listed): Promise<void> {
   checkMay(mayEdit, change, collection, target);
   const place = { collection_id: target.id, item_id: item.id };
@@ -60,7 +63,9 @@ export async function unfileItem(change: Change, kind: Kind, item: Listed, targe
     .deleteFrom("collection_items")
     .where((row) => row.and(place))
     .executeTakeFirstOrThrow();
-  if (numDeletedRows > 0) announceFiling(change, "item_removed", target, kind, item);
+  if (numDeletedRows < 1) return;
+  announceFiling(change, "item_removed", target, kind, item);
+  await change.trigger(itemUnfiled, { item, from: target });
 }
 
 /** It names both, so only those who may see both hear it. */

@@ -14,7 +14,7 @@ export {
   restoreItem,
   saveItem,
 } from "./changes.ts";
-export { collection, collectionFor, fileItem, isFileable, unfileItem } from "./filing.ts";
+export { collection, collectionFor, fileItem, isFileable, itemUnfiled, unfileItem } from "./filing.ts";
 export { defineKind, type Kind, toolsetOf } from "./kind.ts";
 export {
   byTitle,

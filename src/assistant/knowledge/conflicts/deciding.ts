@@ -9,7 +9,7 @@ import { writeDraft } from "../pages/writing.ts";
 import type { ConflictRow } from "../tables.ts";
 import { CONFLICT_REVIEW, draftOf, setConflict, tellOfConflict } from "./store.ts";
 
-/** What accepting it would do now. A new page whose topic has got one meanwhile is added to that. */
+/** What accepting it would do now. A new page is added to one on its topic that has come back meanwhile. */
 async function proposalOf({ db }: Change, row: ConflictRow): Promise<Proposal> {
   const draft = draftOf(row);
   const { collection_id: collectionId, page_id } = row;

@@ -20,6 +20,7 @@ import { namesOf } from "../evidence.ts";
 import { knowledgePage, MAX_PAGE_CHARS } from "../kind.ts";
 import { isBehind, newsOf, reworded, withDraft } from "../pages/drafts.ts";
 import { claimsOn, passagesOf, shownAmong, textOf } from "../pages/passages.ts";
+import { withRetractions } from "../pages/retractions.ts";
 import { Claim, common, Named, presentClaims } from "../schema.ts";
 import type { ConflictRow } from "../tables.ts";
 import { askPerson, CONFLICT_REVIEW, draftOf, kindOf, setConflict } from "./store.ts";
@@ -87,8 +88,8 @@ async function presentConflict(session: Session, kinds: readonly Kind[], row: Co
     current_text: cut(page?.body ?? ""),
     proposed_text: cut(textOf(shownAmong(withDraft(passages, draft)))),
     is_behind: isBehind(draft, passages),
-    disputed_claims: presentClaims(draft.disputed ?? [], names),
-    new_claims: presentClaims(fresh, names),
+    disputed_claims: presentClaims(await withRetractions(db, row.collection_id, draft.disputed ?? []), names),
+    new_claims: presentClaims(await withRetractions(db, row.collection_id, fresh), names),
     recommendation: JSON.parse(row.recommendation ?? "null"),
     ...(!isForModel(session) && { draft_text: draft.content.text, choices: JSON.parse(review?.choices ?? "[]") }),
     created_at: isoTime(row.created_at),

@@ -3,10 +3,11 @@ import { fileReview, findReview, withdrawReview } from "#bus/reviews";
 import { newId } from "#kernel";
 import type { Change } from "#runtime";
 import type { Db } from "#storage";
-import { collection, findItem, type Item } from "#workspace/items";
+import { collection, findItem, fold, type Item } from "#workspace/items";
 import { REASONS, type Reason } from "../boundary.ts";
 import { tell } from "../events.ts";
 import { forgetReading, readability } from "../evidence.ts";
+import type { KnowledgePage } from "../kind.ts";
 import { type Draft, newsOf, type Proposal } from "../pages/drafts.ts";
 import type { ConflictRow } from "../tables.ts";
 
@@ -58,6 +59,10 @@ export async function askPerson(change: Change, row: ConflictRow, subject: Item,
   });
 }
 
+/** A decision covers the two texts that the person saw side by side, so it is void once one of them has changed. */
+const askAgain = async (change: Change, row: ConflictRow, subject: Item) =>
+  askPerson(change, row, subject, (await findReview(change.db, CONFLICT_REVIEW, row.id))?.requested_by);
+
 /** Parks an update for a person, and gives the id of the conflict. The same update is parked only once. */
 export async function holdDraft(change: Change, { collectionId, page, draft }: Proposal, reason: Reason) {
   const { db, actor, now } = change;
@@ -80,6 +85,24 @@ export async function holdDraft(change: Change, { collectionId, page, draft }: P
   await askPerson(change, row, subject);
   await tellOfConflict(change, row, subject, "conflict_detected");
   return row.id;
+}
+
+/** New pages that wait on the topic of this one become additions to it, so that a person sees them beside its text. */
+export async function adoptHeldPages(change: Change, page: KnowledgePage): Promise<void> {
+  const { collection_id, key } = page.data;
+  const held = change.db
+    .selectFrom("knowledge_conflicts")
+    .selectAll()
+    .where((row) => row.and({ subject_id: collection_id, status: "open" }));
+  for (const row of await held.execute()) {
+    const draft = draftOf(row);
+    const { heading } = draft.content;
+    if (heading.key !== key && fold(heading.title) !== fold(page.title)) continue;
+    const moved = { page_id: page.id, subject_id: page.id, draft: JSON.stringify({ ...draft, action: "append" }) };
+    await setConflict(change.db, row.id, moved);
+    await askAgain(change, { ...row, ...moved }, page);
+    await tellOfConflict(change, { ...row, ...moved }, page, "conflict_changed");
+  }
 }
 
 export const tellOfConflict = (change: Change, row: ConflictRow, subject: Item, verb: string) =>
@@ -115,10 +138,7 @@ export async function reconcileConflicts(change: Change, subject: Item, { isGone
       await setConflict(db, row.id, { status });
       await tellOfConflict(change, { ...row, status }, subject, "conflict_changed");
       await (status === "open" ? askPerson(change, row, subject) : suspend(change, row));
-    } else if (status === "open" && isRewritten) {
-      // A decision covers the two texts that the person saw side by side.
-      await askPerson(change, row, subject, (await findReview(db, CONFLICT_REVIEW, row.id))?.requested_by);
-    }
+    } else if (status === "open" && isRewritten) await askAgain(change, row, subject);
   }
   return open;
 }

@@ -8,6 +8,7 @@ import { type Policy, policyOf } from "../policies/policy.ts";
 import type { ConflictRow } from "../tables.ts";
 import { wordsOf } from "../words.ts";
 import { passagesOf, shownAmong, textOf } from "./passages.ts";
+import { lastRetraction } from "./retractions.ts";
 
 export const AGE_PAGES = { kind: "knowledge.age_pages" };
 
@@ -26,10 +27,10 @@ export const asServer = (change: Change): Change => ({ ...change, actor: { ...SE
 
 const horizonMs = ({ stale_after_days }: Policy) => stale_after_days * DAY || undefined;
 
-function statusOf(data: Omit<PageData, "status">, open: readonly ConflictRow[], isOld: boolean): Status {
+function statusOf(data: Omit<PageData, "status">, open: readonly ConflictRow[], isInDoubt: boolean): Status {
   if (open.some(({ reason }) => reason === "contradiction")) return "contradicted";
   if (open.length > 0) return "needs-review";
-  if (isOld || data.has_lost_text) return "stale";
+  if (isInDoubt || data.has_lost_text) return "stale";
   return data.is_as_confirmed ? "confirmed" : "compiled";
 }
 
@@ -80,10 +81,9 @@ export async function composePage(change: Change, id: string, occasion: Occasion
     has_lost_text:
       !isConfirmed && withheld > 0 && (before.has_lost_text || (withheld > before.withheld && isRewritten)),
   };
-  const data = {
-    ...facts,
-    status: statusOf(facts, open, await index(change, page, heading, isChecked || isConfirmed)),
-  };
+  const isOld = await index(change, page, heading, isChecked || isConfirmed);
+  const isUnsupported = (await lastRetraction(change.db, facts.collection_id, passages)) > (facts.confirmed_at ?? 0);
+  const data = { ...facts, status: statusOf(facts, open, isOld || isUnsupported) };
 
   if (isRewritten || title !== page.title || !isDeepStrictEqual(data, before))
     page = await saveItem(isActorsOwn ? change : server, knowledgePage, page, { title, body, data });

@@ -21,6 +21,7 @@ import { namesOf } from "../evidence.ts";
 import { type KnowledgePage, knowledgePage, PageKind, Relation, Status, warningOf } from "../kind.ts";
 import { Claim, common, presentClaims } from "../schema.ts";
 import { claimsOn, passagesOf } from "./passages.ts";
+import { withRetractions } from "./retractions.ts";
 import { findPage, noSuchPage } from "./store.ts";
 
 /** The latest. A browser or a script gets them all. */
@@ -126,7 +127,7 @@ export const readingPages = (sourceKinds: readonly Kind[]) =>
         const page = await findPage(session, id, collection);
         if (!page) throw noSuchPage(id);
         const indexed = db.selectFrom("knowledge_pages").select("checked_at").where("id", "=", page.id);
-        const stored = claimsOn(await passagesOf(db, page));
+        const stored = await withRetractions(db, page.data.collection_id, claimsOn(await passagesOf(db, page)));
         const sources = stored.map(({ source_id }) => source_id);
         const claims = presentClaims(stored, await namesOf(session, sourceKinds, sources));
         const [shown] = await presentPages(session, [page]);

@@ -1,5 +1,6 @@
 import type { Change } from "#runtime";
 import { collection, createItem, fileItem, findItem, type Item } from "#workspace/items";
+import { adoptHeldPages } from "../conflicts/store.ts";
 import { tell } from "../events.ts";
 import { type KnowledgePage, knowledgePage, type Link } from "../kind.ts";
 import { keyOf } from "../words.ts";
@@ -34,6 +35,7 @@ async function createPage(change: Change, home: Item, { heading, text }: Content
     })
     .execute();
   await fileItem(asServer(change), knowledgePage, page, { collection: home.id });
+  await adoptHeldPages(change, page);
   return page;
 }
 

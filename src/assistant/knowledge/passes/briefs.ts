@@ -16,12 +16,14 @@ import {
 import { namesOf } from "../evidence.ts";
 import { knowledgePage } from "../kind.ts";
 import { common, Named } from "../schema.ts";
-import { PASS_STATUSES, type PassRow, SOURCE_STATES } from "../tables.ts";
+import { FAILED_STATES, PASS_STATUSES, type PassRow, SOURCE_STATES } from "../tables.ts";
 import { Outcome } from "../updating.ts";
-import { checklistOf, summaryOf } from "./checklist.ts";
+import { checklistOf, type Entry, summaryOf } from "./checklist.ts";
 
 /** Those with something to tell come first. */
 const SOURCES_FOR_MODEL = 30;
+const isTelling = ({ state, outcomes }: Pick<Entry, "state"> & { outcomes: unknown[] }) =>
+  outcomes.length > 0 || FAILED_STATES.includes(state);
 
 const Brief = z.object({
   id: z.string(),
@@ -104,7 +106,7 @@ export const readingBriefs = (sourceKinds: readonly Kind[]) =>
         if (!pass) throw notFound("You can see no such pass. Start one with compile_collection.");
         const brief = await presentBrief(session, sourceKinds, pass);
         if (!isForModel(session)) return brief;
-        const telling = brief.sources.toSorted((one, other) => +!one.outcomes.length - +!other.outcomes.length);
+        const telling = brief.sources.toSorted((one, other) => +isTelling(other) - +isTelling(one));
         return { ...brief, sources: telling.slice(0, SOURCES_FOR_MODEL) };
       },
     }),

@@ -34,26 +34,30 @@ export function countsOf(entries: readonly Entry[]) {
     waiting: inState("waiting"),
     read: inState("read", "partly_read"),
     unparsed: inState("unparsed"),
+    refused: inState("refused"),
     ...(Object.fromEntries(Outcome.options.map((name) => [name, count(name)])) as Record<Result["outcome"], number>),
   };
 }
 
 /** In numbers alone, so that it can go wherever its run or its event does. */
 export function summaryOf(entries: readonly Entry[]): string {
-  const { sources, waiting, read, unparsed, created, appended, revised, held, contradicted } = countsOf(entries);
+  const { sources, waiting, read, unparsed, refused, ...outcomes } = countsOf(entries);
+  const { created, appended, revised, held, contradicted, retracted } = outcomes;
   const changes = [
     created > 0 && plural(created, "new page"),
     appended > 0 && plural(appended, "addition"),
     revised > 0 && plural(revised, "revision"),
     held > 0 && `${plural(held, "update")} held for a person`,
     contradicted > 0 && plural(contradicted, "contradiction"),
+    retracted > 0 && `${plural(retracted, "page")} no longer borne out`,
   ].filter(Boolean);
   const howMany = waiting > 0 ? `${read} of ${plural(sources, "source")}` : plural(read, "source");
   return [
-    read + waiting + unparsed === 0 && "There was nothing new to read.",
+    read + waiting + unparsed + refused === 0 && "There was nothing new to read.",
     (read + waiting > 0 || changes.length > 0) && `Read ${howMany}: ${changes.join(", ") || "nothing new"}.`,
     unparsed > 0 &&
       `The model's answer could not be parsed for ${plural(unparsed, "source")}. It changed nothing, and the next pass tries again.`,
+    refused > 0 && `The model's provider refused ${plural(refused, "source")}, which the next pass tries last.`,
   ]
     .filter(Boolean)
     .join(" ");

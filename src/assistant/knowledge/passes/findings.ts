@@ -59,10 +59,11 @@ export function narrowed(finding: Finding, isWanted: (claim: Claim, index: numbe
 }
 
 /** What a source is known to say, by fingerprint: each with the page that has it, or null if a person has it or had it. */
-async function saidBefore(db: Db, collectionId: string, sourceId: string) {
-  const said = new Map<string, string | null>();
+export async function saidBefore(db: Db, collectionId: string, sourceId: string) {
+  const said = new Map<string, { statement: string; pageId: string | null }>();
   const note = (claims: readonly Claim[], pageId: string | null) => {
-    for (const claim of claims) if (claim.source_id === sourceId) said.set(fingerprintOf(claim.statement), pageId);
+    for (const { source_id, statement } of claims)
+      if (source_id === sourceId) said.set(fingerprintOf(statement), { statement, pageId });
   };
   for (const row of await conflictsCiting(db, sourceId)) {
     const isStanding = row.status === "open" || row.status === "kept";
@@ -84,6 +85,6 @@ export async function sift(db: Db, collectionId: string, sourceId: string, findi
     fresh: findings.flatMap(
       (finding) => narrowed(finding, ({ statement }) => !said.has(fingerprintOf(statement))) ?? [],
     ),
-    borneOut: [...new Set(claims.flatMap(({ statement }) => said.get(fingerprintOf(statement)) ?? []))],
+    borneOut: [...new Set(claims.flatMap(({ statement }) => said.get(fingerprintOf(statement))?.pageId ?? []))],
   };
 }

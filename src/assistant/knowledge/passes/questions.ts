@@ -1,12 +1,12 @@
-// Three questions, kept apart so that what each answer rests on is known. The first sees one source, and the third one
-// page and that source. The second sees many pages, so it only chooses: not a word that it writes is kept.
+// The questions are kept apart so that what each answer rests on is known. `extract` sees one source, and `rewrite` one
+// page and that source. `place` and `check` see more, so they only choose: not a word that they write is kept.
 import { z } from "zod";
 import { userMessage } from "#assistant/completions";
 import type { Work } from "#assistant/runs";
 import { fence, truncate, wellFormed } from "#kernel";
 import { Title } from "#workspace/items";
 import { type Heading, Labels, Link, MAX_PAGE_CHARS } from "../kind.ts";
-import type { Claim, Content } from "../pages/passages.ts";
+import type { Content } from "../pages/passages.ts";
 import type { Policy } from "../policies/policy.ts";
 
 const MAX_FINDINGS = 12;
@@ -63,11 +63,14 @@ async function ask<Shape extends z.ZodType>(work: Work, name: string, shape: Sha
   }
 }
 
-const numbered = (claims: readonly Claim[]) => claims.map((claim, at) => `${at + 1}. ${claim.statement}`).join("\n");
+const numbered = (lines: readonly string[]) => lines.map((line, at) => `${at + 1}. ${line}`).join("\n");
 const described = ({ heading, text, claims }: Content) =>
-  fence(`Title: ${heading.title}\n\n${text}\n\nClaims:\n${numbered(claims)}`);
+  fence(`Title: ${heading.title}\n\n${text}\n\nClaims:\n${numbered(claims.map(({ statement }) => statement))}`);
 
-export async function extract(work: Work, name: string, source: { title: string; text: string }, policy: Policy) {
+type Part = { title: string; text: string };
+const quoted = ({ title, text }: Part) => fence(`Title: ${title}\n\n${text}`);
+
+export async function extract(work: Work, name: string, source: Part, policy: Policy) {
   const system = `You read one source for a team's knowledge base, and report what is worth keeping, one finding for each topic.
 
 - Report lasting facts, decisions and ways of working. Leave out chatter, and add nothing that the source does not say.
@@ -79,7 +82,7 @@ export async function extract(work: Work, name: string, source: { title: string;
 - links name other findings by key. relation is related, part_of, depends_on or supports.
 
 {"findings":[{"key":"refund-policy","title":"Refund policy","kind":"process","labels":["billing"],"text":"...","claims":[{"statement":"...","confidence":0.9}],"links":[{"key":"...","relation":"related"}]}]}`;
-  return (await ask(work, name, Findings, system, [fence(`Title: ${source.title}\n\n${source.text}`)])).findings;
+  return (await ask(work, name, Findings, system, [quoted(source)])).findings;
 }
 
 const PLACING = `You place new findings among the pages of a team's knowledge base. Give each finding one action:
@@ -106,7 +109,7 @@ export async function place(work: Work, name: string, findings: readonly Content
   const parts = [
     ...pages.map(
       ({ heading, text, room }) =>
-        `Page ${heading.key}:\n${fence(`Title: ${heading.title}\n\n${truncate(text, room)}`)}`,
+        `Page ${heading.key}:\n${quoted({ title: heading.title, text: truncate(text, room) })}`,
     ),
     ...findings.map((finding, at) => `Finding ${at + 1}:\n${described(finding)}`),
   ];
@@ -122,3 +125,16 @@ const REWRITING = `You rewrite one page of a team's knowledge base so that it ta
 
 export const rewrite = (work: Work, name: string, page: Content, finding: Content) =>
   ask(work, name, Rewrite, REWRITING, [`The page:\n${described(page)}`, `The finding:\n${described(finding)}`]);
+
+const CHECKING = `You check claims that were taken from an earlier version of a source against the source as it is now.
+
+- gone are the numbers of the claims that it no longer supports: it says nothing of them, or says otherwise. A claim that it makes in other words is not gone.
+
+{"gone":[2]}`;
+
+/** Gives those of the statements that this part of a source does not make. */
+export async function check(work: Work, name: string, source: Part, statements: readonly string[]) {
+  const parts = [`The source:\n${quoted(source)}`, `The claims:\n${quoted({ ...source, text: numbered(statements) })}`];
+  const { gone } = await ask(work, name, z.object({ gone: z.array(z.int()) }), CHECKING, parts);
+  return statements.filter((_, at) => gone.includes(at + 1));
+}

@@ -5,6 +5,7 @@ import { file } from "#workspace/files";
 import { findItem, type Item, type Kind } from "#workspace/items";
 import { isForEveryone, mayAllRead } from "../evidence.ts";
 import type { Policy } from "../policies/policy.ts";
+import { FAILED_STATES } from "../tables.ts";
 
 /** Of one model call, which a small context window must hold. */
 const PART_CHARS = 24_000;
@@ -17,7 +18,10 @@ export interface Source {
   isCut: boolean;
 }
 
-/** What is filed in a collection, may be read by all of its readers, and was changed since a pass read it. Oldest first. */
+/**
+ * What is filed in a collection, may be read by all of its readers, and was changed since a pass read it. Oldest first,
+ * but those that have failed come last, or they could keep every pass from reaching the others.
+ */
 export function changedSources(db: Db, home: Item, kinds: readonly Kind[], { source_kinds }: Policy) {
   const names = kinds.map(({ name }) => name).filter((name) => source_kinds?.includes(name) ?? true);
   return db
@@ -39,6 +43,13 @@ export function changedSources(db: Db, home: Item, kinds: readonly Kind[], { sou
       // Wrapped, so that SQLite starts from the collection and not from an index of all items.
       return sql<boolean>`(${isWanted}) is true`;
     })
+    .orderBy((row) =>
+      row
+        .selectFrom("knowledge_pass_sources")
+        .select(({ fn }) => fn.countAll().as("failures"))
+        .whereRef("source_id", "=", "items.id")
+        .where("state", "in", FAILED_STATES),
+    )
     .orderBy("items.seq");
 }
 

@@ -62,7 +62,8 @@ export const passEndings = [
     const { db, now } = change;
     const status = run.status as "done" | "failed" | "stopped";
     // A provider's error may quote what it was sent.
-    const error = run.reason === "model" ? "The model gave no answer that could be used." : run.error;
+    const error =
+      run.reason === "model" ? "The model gave no answer that could be used. The pass's run says why." : run.error;
     const pass = await db
       .updateTable("knowledge_passes")
       .set({ status, error, ended_at: now })

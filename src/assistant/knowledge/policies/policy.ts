@@ -1,15 +1,16 @@
 import { z } from "zod";
 import type { Db } from "#storage";
-import { PAGE_KINDS, PageKind } from "../kind.ts";
+import { MAX_LABEL_CHARS, PAGE_KINDS, PageKind } from "../kind.ts";
 import { wordsOf } from "../words.ts";
 
 /** From the strictest to the loosest. */
 const AUTONOMIES = ["suggest", "guarded", "auto"] as const;
 
+/** The model is asked to use it as a label. */
 const Guard = z
   .string()
   .trim()
-  .max(100)
+  .max(MAX_LABEL_CHARS)
   .refine((guard) => wordsOf(guard).length > 0, "must hold a word");
 
 export const PolicyFields = z.object({
