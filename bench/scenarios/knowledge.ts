@@ -8,7 +8,7 @@ import { alternate, connect, defer, median, newData, type Scenario, timed } from
 const SOURCES_PER_TOPIC = 5;
 const ROUNDS = 15;
 
-/** Answers at once: a source's one line is a finding, which is added to the page on its topic. */
+/** Answers at once: a source's first line is a finding, which is added to the page on its topic. */
 function answerTo(system: string, prompt: string) {
   const [, title = "", statement] = /^Title: (.*)\n\n(.*)/m.exec(prompt.split("Finding 1:").at(-1) ?? "") ?? [];
   if (system.startsWith("You read"))
@@ -64,7 +64,8 @@ async function compiled(size: number) {
 
   let changes = 0;
   return async () => {
-    await client.tool("update_term", { id: ids[changes * SOURCES_PER_TOPIC], definition: `Later fact ${changes++}.` });
+    const at = changes * SOURCES_PER_TOPIC;
+    await client.tool("update_term", { id: ids[at], definition: `Later fact ${changes++}.\nFact ${at}.` });
     Object.assign(heard, { calls: 0, chars: 0 });
     let id = "";
     const ms = await timed(async () => {
