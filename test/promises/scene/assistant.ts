@@ -62,24 +62,30 @@ async function chat(scene) {
   ];
 }
 
-/** The second source contradicts the first. */
+/** The second source contradicts the first, which also takes back a claim. */
 async function knowledge(scene) {
   const { codex, owner } = scene;
   const visibility = "workspace";
   const { id: collection } = await codex.call("create_collection", { name: "Handbook", visibility });
   await owner.call("set_compile_policy", { collection, never_auto: ["legal"] });
   const reads = [];
-  for (const content of ["Support: Monday is closed.\nRefunds: The fee is zero.", "Refunds: The fee is ten."]) {
-    await codex.call("create_artifact", { title: `Note ${reads.length + 1}`, content, collection, visibility });
+  const source = (title, content) => codex.call("create_artifact", { title, content, collection, visibility });
+  async function compile() {
     const { id } = await codex.call("compile_collection", { collection });
     await reaches(scene, id);
     reads.push(agent("get_change_brief", { id }, { without: ["summary"] }));
   }
+  const terms = await source("Terms", "Support: Monday is closed.\nRefunds: The fee is zero.");
+  await compile();
+  await source("Prices", "Refunds: The fee is ten.");
+  await codex.call("update_artifact", { id: terms.id, content: "Refunds: The fee is zero." });
+  await compile();
   const kinds = ["source_kinds", "page_kinds"];
   const [conflict] = (await owner.call("list_conflicts")).conflicts;
   return [
     ...reads,
     agent("get_knowledge_page", { collection, id: "refunds" }),
+    agent("get_knowledge_page", { collection, id: "support" }),
     person("get_conflict", { id: conflict.id }, { without: ["reason"] }),
     person("get_compile_policy", { collection }, { without: kinds.flatMap((each) => [each, `available_${each}`]) }),
   ];
