@@ -1,3 +1,5 @@
+import { type Cause, DIRECT_CAUSE } from "./cause.ts";
+
 export const TOOLSETS = ["bus", "workspace", "assistant", "automation"] as const;
 export type Toolset = (typeof TOOLSETS)[number];
 
@@ -21,8 +23,8 @@ export interface Actor {
   isPaused: boolean;
   /** Outside the member's rate limit. */
   isUnmetered?: boolean;
-  /** How many automations and runs led to this call, and whether the first began outside. Events inherit both. */
-  cause: { depth: number; untrusted: boolean };
+  /** Its events and jobs inherit this. */
+  cause: Cause;
   /** Set when others will see what this call reads, as in a room where a hosted agent answers. Nothing private is then found. */
   company?: readonly string[] | undefined;
 }
@@ -36,11 +38,6 @@ export interface Credential {
   /** The run that makes the call. Work that the call starts stays within its bounds. */
   runId?: string;
 }
-
-/** A chain of automations and runs ends here. */
-export const MAX_CAUSAL_DEPTH = 10;
-
-export const DIRECT_CAUSE = { depth: 0, untrusted: false } as const;
 
 /** Acts for jobs and start-up. No member can have this name. */
 export const SERVER: Actor = {

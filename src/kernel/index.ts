@@ -1,5 +1,6 @@
 export * from "./actor.ts";
 export * from "./built.ts";
+export * from "./cause.ts";
 export * from "./clock.ts";
 export * from "./errors.ts";
 export * from "./ids.ts";

@@ -1,4 +1,5 @@
-import { causeOf, optionsOf, type RunRow, type RunSpec, runThatSent } from "#assistant/runs";
+import { optionsOf, type RunRow, type RunSpec, runThatSent } from "#assistant/runs";
+import { causeOf } from "#kernel";
 import type { Change } from "#runtime";
 
 /** One deeper than the run and than what woke the agent, and as untrusted as either. */

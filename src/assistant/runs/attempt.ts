@@ -1,13 +1,13 @@
 import type { ModelFailure, ModelMessage } from "#assistant/completions";
 import type { Spending } from "#assistant/usage";
 import type { Revealed } from "#assistant/vault";
-import { SERVER, wellFormed } from "#kernel";
+import { causeOf, SERVER, wellFormed } from "#kernel";
 import type { Change, JobRun, Services } from "#runtime";
 import { authorityOf } from "./authority.ts";
 import type { RunContext } from "./context.ts";
 import { announce, scheduleRun } from "./lifecycle.ts";
 import { type Step, saveStep } from "./steps.ts";
-import { causeOf, findRun, optionsOf, type RunRow, updateRun } from "./store.ts";
+import { findRun, optionsOf, type RunRow, updateRun } from "./store.ts";
 import { toolsFor } from "./toolbox.ts";
 
 /** The run was stopped, or another server has taken it up. */

@@ -3,12 +3,12 @@ import { findHostedAgent } from "#assistant/agents";
 import { covers, policyOf } from "#assistant/tools";
 import { findConversation, isChat, isRoomMember } from "#bus/conversations";
 import { actorFor, findMember, type MemberRow } from "#bus/members";
-import type { Actor, Toolset } from "#kernel";
+import { type Actor, causeOf, type Toolset } from "#kernel";
 import type { Session } from "#runtime";
 import type { Db } from "#storage";
 import { RunFailure } from "./context.ts";
 import type { RunOptions } from "./spec.ts";
-import { causeOf, findRun, optionsOf, parentOf, type RunRow } from "./store.ts";
+import { findRun, optionsOf, parentOf, type RunRow } from "./store.ts";
 
 /** As with a key: never a person, never an administrator. A run is no sign that the member is around. */
 export const actorIn = (run: RunRow, member: MemberRow): Actor => ({

@@ -17,7 +17,7 @@ export { ADVANCE_RUN, endRun, runEnded, startRun, stopRunsOf } from "./lifecycle
 export { type Assignment, type Delegated, inputOf, type Procedure, startProcedure, type Work } from "./procedure.ts";
 export { presentRun, Run, Status } from "./schema.ts";
 export type { RunOptions, RunSpec } from "./spec.ts";
-export { causeOf, findRun, liveRuns, optionsOf, type RunRow, runThatSent, updateRun } from "./store.ts";
+export { findRun, liveRuns, optionsOf, type RunRow, runThatSent, updateRun } from "./store.ts";
 export { collectionChars } from "./thinking.ts";
 
 /** The one model loop, and the procedures that build on it. */

@@ -1,14 +1,14 @@
 import { complete, ModelFailure } from "#assistant/completions";
 import { AwaitingReview, covers } from "#assistant/tools";
 import type { Spending } from "#assistant/usage";
-import { BusError, type ErrorCode, forbidden, renderResult, SERVER } from "#kernel";
+import { BusError, causeOf, type ErrorCode, forbidden, renderResult, SERVER } from "#kernel";
 import type { Attempt } from "./attempt.ts";
 import { actorOfProcedure } from "./authority.ts";
 import { awaitReview } from "./calling.ts";
 import { endRun, startRun } from "./lifecycle.ts";
 import type { Answer, Delegated, Procedure, Question, Work } from "./procedure.ts";
 import type { Step } from "./steps.ts";
-import { causeOf, findRunByKey, optionsOf, updateRun } from "./store.ts";
+import { findRunByKey, optionsOf, updateRun } from "./store.ts";
 import { retryOrFail } from "./thinking.ts";
 
 /** The run goes on when the job queue next takes it up. */

@@ -1,4 +1,5 @@
 import type { MessageRow } from "#bus/conversations";
+import type { Cause } from "#kernel";
 
 /** How a run goes about its work. It is stored as JSON. */
 export interface RunOptions {
@@ -46,5 +47,5 @@ export interface RunSpec extends RunOptions {
   /** The task that it works on, and reports to. */
   taskId?: string | undefined;
   /** Default: that of the change. The run is one deeper. */
-  cause?: { depth: number; untrusted: boolean } | undefined;
+  cause?: Cause | undefined;
 }

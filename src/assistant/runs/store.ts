@@ -78,8 +78,6 @@ export const optionsOf = (run: RunRow): RunOptions => JSON.parse(run.spec);
 /** The procedure's run that this one is part of. */
 export const parentOf = ({ subject }: Pick<RunRow, "subject">) => (subject?.startsWith("run_") ? subject : null);
 
-export const causeOf = ({ depth, untrusted }: RunRow) => ({ depth, untrusted: untrusted === 1 });
-
 /** The messages that a guardrail stopped, which no later run may read as history either. */
 export const blockedIn = (db: Db, threadId: string) =>
   db

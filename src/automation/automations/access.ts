@@ -1,5 +1,5 @@
 import { actorFor, findMember } from "#bus/members";
-import { type Actor, forbidden, notFound, preview } from "#kernel";
+import { type Actor, type Cause, forbidden, notFound, preview } from "#kernel";
 import type { View } from "#runtime";
 import type { Db } from "#storage";
 import { type AutomationRow, findAutomation } from "./store.ts";
@@ -20,7 +20,7 @@ export function checkOwner({ actor }: View, { owner }: AutomationRow): void {
 }
 
 /** An automation has the rights of its owner's key: never a person's, never an administrator's. */
-export async function ownerActor(db: Db, name: string, cause?: Actor["cause"]): Promise<Actor | undefined> {
+export async function ownerActor(db: Db, name: string, cause?: Cause): Promise<Actor | undefined> {
   const member = await findMember(db, name);
   if (member?.revoked_at !== null) return undefined;
   const actor = actorFor(member, "key");

@@ -1,4 +1,4 @@
-import { type Actor, MAX_CAUSAL_DEPTH, newId, preview } from "#kernel";
+import { type Actor, type Cause, causeOf, MAX_CAUSAL_DEPTH, newId, preview } from "#kernel";
 import { type Change, hook, memberTopic } from "#runtime";
 import { prepared } from "#storage";
 import { ownerActor } from "./access.ts";
@@ -6,7 +6,6 @@ import { branchingOf } from "./cycles.ts";
 import { countOutcome, pause } from "./pausing.ts";
 import {
   type AutomationRow,
-  causeOf,
   type Extras,
   type FiringRow,
   findAutomation,
@@ -15,9 +14,6 @@ import {
 } from "./store.ts";
 
 export const WORK_FIRINGS = { kind: "automations.work" };
-
-/** The cause of whatever comes from beyond the workspace. */
-export const OUTSIDE = { depth: 0, untrusted: true } as const;
 
 /** Once for each firing, however it ended, in the commit that ends it. */
 export const firingEnded = hook<{ automation: AutomationRow; firing: FiringRow }>("firing ended");
@@ -28,7 +24,7 @@ export interface Occasion extends Extras {
   /** What `{{event}}` and `{{payload}}` stand for. */
   payload: object;
   /** The firing is one deeper. */
-  cause: Actor["cause"];
+  cause: Cause;
   /** A second occasion with the same key gives the first firing. */
   key?: string | undefined;
   /** Only logs it, with this ending. */

@@ -15,7 +15,7 @@ export { ownerActor } from "./access.ts";
 export { problemsForTool } from "./actions/tools.ts";
 export { creation } from "./creating.ts";
 export { acceptedBy, describeMatch, fieldOf, Match, matches } from "./filters.ts";
-export { fire, firingEnded, type Occasion, OUTSIDE, skipped } from "./firing.ts";
+export { fire, firingEnded, type Occasion, skipped } from "./firing.ts";
 export { common } from "./schema.ts";
 export {
   type AutomationRow,

@@ -113,8 +113,6 @@ export const updateAutomationRow = (db: Db, id: string, values: Partial<Automati
 export const updateFiring = (db: Db, id: string, values: Partial<FiringRow>) =>
   db.updateTable("firings").set(values).where("id", "=", id).returningAll().executeTakeFirstOrThrow();
 
-export const causeOf = ({ depth, untrusted }: FiringRow) => ({ depth, untrusted: untrusted === 1 });
-
 export const extrasOf = ({ extras }: FiringRow): Extras & { reportTo?: string } => JSON.parse(extras);
 
 export const secretsOf = (

@@ -1,22 +1,14 @@
 import { liveRuns } from "#assistant/runs";
 import { AwaitingReview } from "#assistant/tools";
 import { type ReviewRow, reviewDecided, reviewWithdrawn, withdrawReview } from "#bus/reviews";
-import { asBusError, type BusError, DAY, MINUTE, SECOND, SERVER } from "#kernel";
+import { asBusError, type BusError, causeOf, DAY, MINUTE, SECOND, SERVER } from "#kernel";
 import { type Change, type JobRun, job, on } from "#runtime";
 import { ownerActor } from "./access.ts";
 import { ACTIONS, type Performance, type Progress } from "./actions/index.ts";
 import { echoOf } from "./cycles.ts";
 import { announceFiring, endFiring, hindrance, scheduleWork, skipped, WORK_FIRINGS } from "./firing.ts";
 import { pause } from "./pausing.ts";
-import {
-  type AutomationRow,
-  causeOf,
-  type FiringRow,
-  findAutomation,
-  findFiring,
-  firingsOf,
-  updateFiring,
-} from "./store.ts";
+import { type AutomationRow, type FiringRow, findAutomation, findFiring, firingsOf, updateFiring } from "./store.ts";
 
 /** A firing whose server has died is taken up again after this long. */
 const LEASE_MS = 5 * MINUTE;

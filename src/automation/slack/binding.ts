@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { armed, defineTrigger, type Occasion, OUTSIDE } from "#automation/automations";
-import { conflict, fence, forbidden } from "#kernel";
+import { armed, defineTrigger, type Occasion } from "#automation/automations";
+import { conflict, fence, forbidden, OUTSIDE_CAUSE } from "#kernel";
 import type { Db } from "#storage";
 import { ModelId } from "#workspace/models";
 import { requireConnection } from "./connection.ts";
@@ -54,7 +54,7 @@ export function occasionOf(binding: Binding, heard: Heard, transcript = ""): Occ
   return {
     about: `${heard.is_mention ? "A mention" : "A message"} by ${heard.user_name} in ${labelOf(binding)}`,
     payload: heard,
-    cause: OUTSIDE,
+    cause: OUTSIDE_CAUSE,
     prompt: `${task}\n\n${quoteOf(heard, transcript)}`,
     run: { isShared: true },
   };

@@ -1,8 +1,7 @@
 // Slack wants its answer within 3 s. So a request is checked and stored, and a job does the rest.
 import { createHmac } from "node:crypto";
 import { z } from "zod";
-import { OUTSIDE } from "#automation/automations";
-import { DAY, MINUTE, SECOND, SERVER, secretsMatch, unauthorized } from "#kernel";
+import { DAY, MINUTE, OUTSIDE_CAUSE, SECOND, SERVER, secretsMatch, unauthorized } from "#kernel";
 import { prunes, type Services, validate } from "#runtime";
 import { findBinding } from "./binding.ts";
 import { type Connection, findConnection } from "./connection.ts";
@@ -63,7 +62,7 @@ async function take(services: Services, { bot_user_id }: Connection, id: string,
     const isWanted = binding.capture_messages || !usersIn(message.text).includes(bot_user_id);
     if (binding.mode !== "ambient" || !isWanted) return;
   }
-  await services.write({ ...SERVER, cause: OUTSIDE }, async (change) => {
+  await services.write({ ...SERVER, cause: OUTSIDE_CAUSE }, async (change) => {
     const isNew = await change.db
       .insertInto("slack_events")
       .values({ id, created_at: change.now })

@@ -1,5 +1,5 @@
-import { fire, firingEnded, OUTSIDE } from "#automation/automations";
-import { SECOND, truncate } from "#kernel";
+import { fire, firingEnded } from "#automation/automations";
+import { OUTSIDE_CAUSE, SECOND, truncate } from "#kernel";
 import { ADMINS, type Change, type JobRun, job, on, RetryLater } from "#runtime";
 import { type Heard, SLACK } from "./binding.ts";
 import { asFailure, callSlack, SlackFailure } from "./client.ts";
@@ -32,7 +32,7 @@ async function logFailure(change: Change, { automation_id, channel, ts }: Reply,
   await fire(change, automation_id, {
     about,
     payload: { channel, ts },
-    cause: OUTSIDE,
+    cause: OUTSIDE_CAUSE,
     ending: { status: "error", outcome },
   });
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { boundedInputFrom } from "#assistant/http-tools";
-import { defineTrigger, describeMatch, Match, type Occasion, OUTSIDE, secretsOf } from "#automation/automations";
-import { newSecret, sha256 } from "#kernel";
+import { defineTrigger, describeMatch, Match, type Occasion, secretsOf } from "#automation/automations";
+import { newSecret, OUTSIDE_CAUSE, sha256 } from "#kernel";
 
 export const WEBHOOK = "webhook";
 
@@ -32,7 +32,7 @@ export type Hook = z.output<typeof Hook>;
 export const occasionOf = ({ respond }: Hook, payload: object, about: string): Occasion => ({
   about,
   payload,
-  cause: OUTSIDE,
+  cause: OUTSIDE_CAUSE,
   run: { isShared: respond },
 });
 

@@ -1,4 +1,4 @@
-import { type Actor, notFound, preview, SERVER, type Via } from "#kernel";
+import { type Actor, causeOf, notFound, preview, SERVER, type Via } from "#kernel";
 import type { Capability, JobOperation } from "#kernel/worker-jobs";
 import type { View } from "#runtime";
 import type { Db, Flag } from "#storage";
@@ -67,7 +67,6 @@ export const isAmong = (statuses: readonly Status[], { status }: Pick<JobRow, "s
 export const stepsOf = (job: JobRow): Step[] => JSON.parse(job.timeline);
 
 /** Whatever a job leads to carries the cause of the call that made it, so a cycle through a worker ends too. */
-export const causeOf = ({ depth, untrusted }: JobRow) => ({ depth, untrusted: untrusted === 1 });
 export const serverFor = (job: JobRow): Actor => ({ ...SERVER, cause: causeOf(job) });
 
 export const allJobs = (db: Db) => db.selectFrom("worker_jobs").selectAll();

@@ -1,6 +1,6 @@
 // Files in and out. The worker names only its lease: which file is read, and what is stored, is the job's to say.
 import { actorFor, findMember } from "#bus/members";
-import { type Actor, asBusError, type ErrorCode, forbidden, notFound, SERVER } from "#kernel";
+import { type Actor, asBusError, causeOf, type ErrorCode, forbidden, notFound, SERVER } from "#kernel";
 import { FORMATS, type Order } from "#kernel/worker-jobs";
 import type { View } from "#runtime";
 import type { Bytes, Db } from "#storage";
@@ -9,7 +9,7 @@ import { addFile, contentOf, type Details, file, storeSpooled } from "#workspace
 import { findVisible } from "#workspace/items";
 import { changeHeld, checkHeld, heldJob, jobUnder, lostLease, reportFailure, type Visit } from "./leases.ts";
 import { move } from "./lifecycle.ts";
-import { causeOf, type JobRow } from "./store.ts";
+import type { JobRow } from "./store.ts";
 
 /** With the rights that they have now, which may be fewer than when they asked. */
 async function ownerOf(db: Db, job: JobRow): Promise<Actor> {

@@ -1,4 +1,4 @@
-import { messageOf, preview, SECOND, SERVER } from "#kernel";
+import { causeOf, messageOf, preview, SECOND, SERVER } from "#kernel";
 import type { Services } from "../context.ts";
 import { type Job, type JobRun, RetryLater } from "./job.ts";
 import { type Capacity, claim, finish, type JobRow, nextDueAt, updateClaimed } from "./store.ts";
@@ -151,4 +151,4 @@ export class JobWorker {
   }
 }
 
-const actorOf = ({ depth, untrusted }: JobRow) => ({ ...SERVER, cause: { depth, untrusted: untrusted === 1 } });
+const actorOf = (row: JobRow) => ({ ...SERVER, cause: causeOf(row) });

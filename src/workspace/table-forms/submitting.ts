@@ -1,6 +1,6 @@
 // What a visitor can do with a form's address: see its fields, and add one row.
 import { actorFor, findMember } from "#bus/members";
-import { type Actor, BusError, HOUR, invalid, notFound, SECOND, SERVER, wellFormed } from "#kernel";
+import { type Actor, BusError, HOUR, invalid, notFound, OUTSIDE_CAUSE, SECOND, SERVER, wellFormed } from "#kernel";
 import { isRecord, type Services, type View, validate } from "#runtime";
 import { audienceOf, findVisible, mayEdit } from "#workspace/items";
 import { workspaceTimeZone } from "#workspace/preferences";
@@ -8,7 +8,7 @@ import { appendRows, Cells, type StoredCells, type Table, table, toStored } from
 import { snippetOf } from "./snippet.ts";
 import { type Field, type FormRow, fieldsOf } from "./store.ts";
 
-const VISITOR: Actor = { ...SERVER, isAdmin: false, cause: { depth: 0, untrusted: true } };
+const VISITOR: Actor = { ...SERVER, isAdmin: false, cause: OUTSIDE_CAUSE };
 
 /** A form lends out its owner's right to add rows, so it works only while they still have it. */
 export async function tableBehind(view: View, form: FormRow): Promise<Table | undefined> {

@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { ASSISTANT, requireHostedAgent } from "#assistant/agents";
 import { type RunRow, runEnded, startRun } from "#assistant/runs";
-import { BusError, Name, Text } from "#kernel";
+import { BusError, causeOf, Name, Text } from "#kernel";
 import { type Change, on, type View } from "#runtime";
 import { collection, ItemRef, requireItem } from "#workspace/items";
 import { ownerActor } from "../access.ts";
 import { type Ending, endFiring } from "../firing.ts";
-import { type AutomationRow, causeOf, extrasOf, type FiringRow, findAutomation } from "../store.ts";
+import { type AutomationRow, extrasOf, type FiringRow, findAutomation } from "../store.ts";
 import { fillPrompt, quoted } from "../templates.ts";
 import { checkToolset, defineAction, type Performance } from "./action.ts";
 import { memberIn, Recipient, requireRecipient, tell } from "./members.ts";

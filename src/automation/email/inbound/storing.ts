@@ -1,5 +1,5 @@
 import { actorFor, findMember, type MemberRow } from "#bus/members";
-import { type Actor, preview, wellFormed } from "#kernel";
+import { type Actor, OUTSIDE_CAUSE, preview, wellFormed } from "#kernel";
 import { type Change, inThread, type Services } from "#runtime";
 import type { Db } from "#storage";
 import { addFile, Details, type Stored, storeContent, typeOfReceived } from "#workspace/files";
@@ -36,7 +36,7 @@ export interface Delivered {
 
 /** Mail keeps coming after its owner has left, and administrators still see it. */
 export async function recipientOf(db: Db, { owner }: Destination): Promise<Actor> {
-  return { ...actorFor((await findMember(db, owner)) as MemberRow, "server"), cause: { depth: 0, untrusted: true } };
+  return { ...actorFor((await findMember(db, owner)) as MemberRow, "server"), cause: OUTSIDE_CAUSE };
 }
 
 /** HTML is never kept as such, so nothing in it runs or loads. */
