@@ -2,8 +2,8 @@ import { z } from "zod";
 import { covers } from "#assistant/tools";
 import { Description, enrolAgent, findMember, revoke, updateMember } from "#bus/members";
 import { type Actor, conflict, forbidden, isoTime, Name, NewName, preview, unknownName } from "#kernel";
-import { type Change, EVERYONE, operation, type Session, type View } from "#runtime";
-import { Clear, collection, findVisible, ItemRef, requireItem, Version } from "#workspace/items";
+import { EVERYONE, operation, type Session, type View } from "#runtime";
+import { Clear, collection, collectionIds, findVisible, ItemRef, Version } from "#workspace/items";
 import { profileOf } from "#workspace/models";
 import { ASSISTANT, DEFAULTS, type HostedAgent, hostedNames, requireHostedAgent, saveSettings } from "./store.ts";
 
@@ -87,12 +87,6 @@ async function toolNames({ dispatcher, actor }: Session, { tools }: { tools?: st
     names.add(name);
   }
   return [...names];
-}
-
-async function collectionIds(change: Change, refs: string[]) {
-  const ids = new Set<string>();
-  for (const ref of refs) ids.add((await requireItem(change, collection, ref)).id);
-  return [...ids];
 }
 
 export const createAgent = operation({

@@ -3,7 +3,7 @@ import { requireHostedAgent } from "#assistant/agents";
 import { stopRunsOf } from "#assistant/runs";
 import { conflict, invalid, Limit, newId, PageBudget, preview } from "#kernel";
 import { type Change, operation } from "#runtime";
-import { collection, requireItem } from "#workspace/items";
+import { collectionIds } from "#workspace/items";
 import { announce, appendCases, checkCases, common } from "./cases.ts";
 import { presentSuite } from "./presenting.ts";
 import { Cases, StoredCase, Suite, SuiteRef, SuiteSettings } from "./schema.ts";
@@ -20,10 +20,8 @@ async function save(change: Change, id: string, given: SuiteSettings) {
     throw invalid("The agent target needs agent, and no other takes it.");
   if (target === "tool" && given.collections.length > 0) throw invalid("The tool target takes no collections.");
   if (agent) await requireHostedAgent(db, agent);
-  const collections = new Set<string>();
-  for (const ref of given.collections) collections.add((await requireItem(change, collection, ref)).id);
 
-  const settings = JSON.stringify({ ...given, collections: [...collections] });
+  const settings = JSON.stringify({ ...given, collections: await collectionIds(change, given.collections) });
   const row = { id, name_key: name.toLowerCase(), updated_at: now, settings };
   await db
     .insertInto("eval_suites")

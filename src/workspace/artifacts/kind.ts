@@ -1,6 +1,5 @@
 import { z } from "zod";
-import type { View } from "#runtime";
-import { checkMay, defineKind, type Item, mayEdit, requireItem } from "#workspace/items";
+import { defineKind, type Item } from "#workspace/items";
 
 export const TYPES = ["markdown", "code", "text", "html"] as const;
 export const VISIBILITIES = ["private", "workspace", "unlisted", "public"] as const;
@@ -21,9 +20,3 @@ export const artifact = defineKind({
 });
 
 export const isArtifact = (item: Item | undefined): item is Artifact => item?.kind === artifact.name;
-
-export async function requireEditable(view: View, id: string): Promise<Artifact> {
-  const item = await requireItem(view, artifact, id);
-  checkMay(mayEdit, view, artifact, item);
-  return item;
-}

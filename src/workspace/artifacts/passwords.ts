@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { hashPassword, NewPassword, passwordMatches } from "#bus/sign-in";
 import { HOUR, sha256 } from "#kernel";
-import { type Change, operation, type Services, type View, withLockout } from "#runtime";
-import { announce, checkMay, ItemRef, mayManage, requireItem } from "#workspace/items";
+import { type Change, operation, type Services, withLockout } from "#runtime";
+import { announce, ItemRef, requireManaged } from "#workspace/items";
 import { artifact } from "./kind.ts";
 import { ensureSlug, type Share } from "./shares.ts";
 
@@ -11,14 +11,8 @@ export const PASS_LIFETIME_MS = 12 * HOUR;
 const common = { who: "member", effect: "write", toolset: "workspace" } as const;
 const Guarded = z.object({ id: z.string(), has_password: z.boolean() });
 
-async function requireManaged(view: View, id: string) {
-  const item = await requireItem(view, artifact, id);
-  checkMay(mayManage, view, artifact, item);
-  return item;
-}
-
 async function guardWith(change: Change, id: string, password_hash: string | null) {
-  const item = await requireManaged(change, id);
+  const item = await requireManaged(change, artifact, id);
   await ensureSlug(change, item);
   await change.db.updateTable("artifact_shares").set({ password_hash }).where("item_id", "=", item.id).execute();
   announce(change, artifact, "password_changed", item);
@@ -33,7 +27,7 @@ export const setArtifactPassword = operation({
   sensitive: true,
   input: z.object({ id: ItemRef, password: NewPassword.describe("8 to 1000 characters") }),
   output: Guarded,
-  prepare: (session, { id, password }) => requireManaged(session, id).then(() => hashPassword(password)),
+  prepare: (session, { id, password }) => requireManaged(session, artifact, id).then(() => hashPassword(password)),
   run: (change, { id }, hash) => guardWith(change, id, hash),
 });
 

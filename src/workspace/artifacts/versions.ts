@@ -5,8 +5,8 @@ import { z } from "zod";
 import { isoTime, notFound } from "#kernel";
 import { type Change, operation, type View } from "#runtime";
 import type { Flag } from "#storage";
-import { editItem, ItemRef, mayManage, presentItem, Version } from "#workspace/items";
-import { type Artifact, type ArtifactData, artifact, requireEditable, TYPES } from "./kind.ts";
+import { editItem, ItemRef, mayManage, presentItem, requireEditable, Version } from "#workspace/items";
+import { type Artifact, type ArtifactData, artifact, TYPES } from "./kind.ts";
 import { presentArtifact, WholeArtifact } from "./schema.ts";
 
 declare module "#storage" {
@@ -89,7 +89,7 @@ export const listArtifactVersions = operation({
   input: z.object({ id: ItemRef }),
   output: z.object({ versions: z.array(Saved), untrusted: z.boolean() }),
   async run(view, { id }) {
-    const item = await requireEditable(view, id);
+    const item = await requireEditable(view, artifact, id);
     const rows = await readableVersions(view, item).select(Saved.keyof().options).execute();
     const { untrusted } = await presentItem(view, item);
     return { versions: rows.map((row) => ({ ...row, saved_at: isoTime(row.saved_at) })), untrusted };
@@ -105,7 +105,7 @@ export const getArtifactVersion = operation({
   input: z.object({ id: ItemRef, number: VersionNumber }),
   output: Saved.extend({ content: z.string(), untrusted: z.boolean() }),
   async run(view, { id, number }) {
-    const item = await requireEditable(view, id);
+    const item = await requireEditable(view, artifact, id);
     const saved = await requireVersion(view, item, number);
     return { ...saved, saved_at: isoTime(saved.saved_at), untrusted: (await presentItem(view, item)).untrusted };
   },
@@ -120,7 +120,7 @@ export const restoreArtifactVersion = operation({
   input: z.object({ id: ItemRef, number: VersionNumber, version: Version }),
   output: WholeArtifact,
   async run(change, { id, number, version }) {
-    const item = await requireEditable(change, id);
+    const item = await requireEditable(change, artifact, id);
     const { title, content: body, type, language } = await requireVersion(change, item, number);
     const restored = await editItem(change, artifact, item, { title, body, data: { type, language }, version });
     return presentArtifact(change, restored);

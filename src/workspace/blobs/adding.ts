@@ -1,8 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { z } from "zod";
 import { invalid, type Route } from "#kernel";
-import { type Change, operation, type View } from "#runtime";
-import { announce, checkMay, type Item, ItemRef, type Kind, mayEdit, requireItem } from "#workspace/items";
+import { type Change, operation } from "#runtime";
+import { announce, type Item, ItemRef, type Kind, requireEditable } from "#workspace/items";
 import { MAX_IMAGE_BYTES, storeImage } from "./images.ts";
 import { attachBlob } from "./store.ts";
 
@@ -13,12 +13,6 @@ export function imageAddition<const Name extends string, const Http extends Rout
   http: Http,
   onAdded?: (change: Change, item: Item<Data>, path: string) => Promise<unknown>,
 ) {
-  async function requireEditable(view: View, id: string) {
-    const item = await requireItem(view, kind, id);
-    checkMay(mayEdit, view, kind, item);
-    return item;
-  }
-
   return operation({
     name,
     summary: `Store an image for one ${kind.noun} to show. Upload it as the field file, or give data_base64.`,
@@ -32,13 +26,13 @@ export function imageAddition<const Name extends string, const Http extends Rout
     input: z.object({ id: ItemRef, data_base64: z.base64().optional() }),
     output: z.object({ path: z.string() }),
     async prepare(session, { id, data_base64 }) {
-      await requireEditable(session, id);
+      await requireEditable(session, kind, id);
       if (session.upload) return storeImage(session, await readFile(session.upload.path));
       if (data_base64) return storeImage(session, Buffer.from(data_base64, "base64"));
       throw invalid("No image came with the call. Upload it as the field file, or give data_base64.");
     },
     async run(change, { id }, image) {
-      const item = await requireEditable(change, id);
+      const item = await requireEditable(change, kind, id);
       await attachBlob(change, image, item);
       announce(change, kind, "image_added", item);
       await onAdded?.(change, item, image.path);

@@ -4,6 +4,7 @@ import { operation, resolveSince, type Session, type View } from "#runtime";
 import { headSeq } from "#storage";
 import {
   collection,
+  collectionIds,
   findVisible,
   ItemRef,
   ItemShape,
@@ -184,10 +185,6 @@ export const reading = (kinds: readonly Kind[]) =>
       unlisted: true,
       input: z.object({ collections: z.array(ItemRef).min(1).max(MAX_ROWS) }),
       output: Size,
-      async run(view, { collections }) {
-        const ids = [];
-        for (const ref of collections) ids.push((await requireItem(view, collection, ref)).id);
-        return combinedSize(view, kinds, ids);
-      },
+      run: async (view, { collections }) => combinedSize(view, kinds, await collectionIds(view, collections)),
     }),
   ] as const;

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { Id, isoTime, newSecret } from "#kernel";
 import { type Change, operation } from "#runtime";
-import { announce, checkMay, mayManage, presentItem, requireItem, saveItem } from "#workspace/items";
+import { announce, presentItem, requireManaged, saveItem } from "#workspace/items";
 import { file } from "./kind.ts";
 import { LINK_LIFETIMES, publicUrl, signedLink } from "./signing.ts";
 
@@ -10,11 +10,7 @@ const Ids = z.array(Id).min(1).max(MAX_AT_ONCE).describe(`Up to ${MAX_AT_ONCE} f
 const common = { who: "member", effect: "write", toolset: "workspace" } as const;
 
 async function* managed(change: Change, ids: string[]) {
-  for (const id of new Set(ids)) {
-    const item = await requireItem(change, file, id);
-    checkMay(mayManage, change, file, item);
-    yield item;
-  }
+  for (const id of new Set(ids)) yield requireManaged(change, file, id);
 }
 
 const Link = z.object({

@@ -30,6 +30,13 @@ export async function collectionFor(change: Change, ref: string) {
   );
 }
 
+/** Each once, in the order given. All must exist. */
+export async function collectionIds(view: View, refs: readonly string[] = []): Promise<string[]> {
+  const ids = new Set<string>();
+  for (const ref of refs) ids.add((await requireItem(view, collection, ref)).id);
+  return [...ids];
+}
+
 /** Only adds. The caller must have loaded the item through its own view. */
 export async function fileItem(
   change: Change,

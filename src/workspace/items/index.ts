@@ -14,7 +14,7 @@ export {
   restoreItem,
   saveItem,
 } from "./changes.ts";
-export { collection, collectionFor, fileItem, isFileable, itemUnfiled, unfileItem } from "./filing.ts";
+export { collection, collectionFor, collectionIds, fileItem, isFileable, itemUnfiled, unfileItem } from "./filing.ts";
 export { defineKind, type Kind, toolsetOf } from "./kind.ts";
 export {
   byTitle,
@@ -28,7 +28,14 @@ export {
   textPageOf,
 } from "./listing.ts";
 export { MAX_AT_ONCE } from "./operations.ts";
-export { findVisible, requireAnyItem, requireItem, titledItems } from "./references.ts";
+export {
+  findVisible,
+  requireAnyItem,
+  requireEditable,
+  requireItem,
+  requireManaged,
+  titledItems,
+} from "./references.ts";
 export {
   Clear,
   Filing,

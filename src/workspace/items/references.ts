@@ -1,7 +1,7 @@
 // How a caller names an item: by its id, by the key that they gave it, or by its title.
 import { conflict, notFound, preview } from "#kernel";
 import type { View } from "#runtime";
-import { type Scope, visibleItems } from "./access.ts";
+import { checkMay, mayEdit, mayManage, type Scope, visibleItems } from "./access.ts";
 import type { Kind } from "./kind.ts";
 import { fold, type Item, type ItemRow, withData } from "./store.ts";
 
@@ -67,3 +67,15 @@ export async function requireAnyItem(view: View, kinds: readonly Kind[], ref: st
   if (!row || !kind) throw missing("item", ref, scope);
   return { kind, item: withData(kind, row) };
 }
+
+/** `not_found` for one that the caller may not see, and `forbidden` for one that they may only see. */
+const requireWith =
+  (right: typeof mayEdit) =>
+  async <Data>(view: View, kind: Kind<Data>, ref: string): Promise<Item<Data>> => {
+    const item = await requireItem(view, kind, ref);
+    checkMay(right, view, kind, item);
+    return item;
+  };
+
+export const requireEditable = requireWith(mayEdit);
+export const requireManaged = requireWith(mayManage);

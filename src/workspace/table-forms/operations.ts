@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { Id, invalid, newId, newSecret, notFound } from "#kernel";
 import { ADMINS, type Change, memberTopic, operation, type View } from "#runtime";
-import { ItemRef, mayManage, requireItem } from "#workspace/items";
-import { requireColumn, requireEditable, type Table, table } from "#workspace/tables";
+import { ItemRef, mayManage, requireEditable, requireItem } from "#workspace/items";
+import { requireColumn, type Table, table } from "#workspace/tables";
 import { Form, present, Settings, USUAL_CAP } from "./schema.ts";
 import { type FormRow, fieldsOf, type StoredField } from "./store.ts";
 
@@ -55,7 +55,7 @@ export const createTableForm = operation({
   input: z.object({ id: ItemRef, ...Settings.shape }),
   output: Form,
   async run(change, { id, fields, title, hourly_cap = USUAL_CAP }) {
-    const item = await requireEditable(change, id);
+    const item = await requireEditable(change, table, id);
     if ((await allForms(change, item).execute()).length >= MAX_FORMS) {
       throw invalid(`A table may have at most ${MAX_FORMS} forms. Delete one first.`);
     }

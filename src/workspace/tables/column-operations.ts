@@ -2,8 +2,7 @@ import { z } from "zod";
 import { invalid } from "#kernel";
 import { operation } from "#runtime";
 import { addUserColumn, dropUserColumn } from "#storage";
-import { ItemRef, saveItem } from "#workspace/items";
-import { requireEditable } from "./access.ts";
+import { ItemRef, requireEditable, saveItem } from "#workspace/items";
 import { checkNameIsFree, inSql, requireColumn, withColumn } from "./columns.ts";
 import { type Column, table } from "./kind.ts";
 import { ColumnName, ColumnRef, common, NewColumn, presentTable, ShownTable } from "./schema.ts";
@@ -19,7 +18,7 @@ export const addTableColumn = operation({
   creates: true,
   input: z.object({ id: ItemRef, ...NewColumn.shape }),
   async run(change, { id, ...column }) {
-    const item = await requireEditable(change, id);
+    const item = await requireEditable(change, table, id);
     const data = withColumn(item.data, column);
     await addUserColumn(change.db, data.store, inSql(data.columns.at(-1) as Column));
     return presentTable(change, await saveItem(change, table, item, { data }));
@@ -39,7 +38,7 @@ export const updateTableColumn = operation({
     position: z.int().min(1).optional().describe("Its new place, from 1"),
   }),
   async run(change, { id, column: ref, name, position }) {
-    const item = await requireEditable(change, id);
+    const item = await requireEditable(change, table, id);
     const column = requireColumn(item.data.columns, ref);
     if (name === undefined && position === undefined) throw invalid("Give the column a new name or position.");
     const others = item.data.columns.filter((each) => each !== column);
@@ -57,7 +56,7 @@ export const dropTableColumn = operation({
   http: "DELETE /tables/:id/columns",
   input: z.object({ id: ItemRef, column: ColumnRef }),
   async run(change, { id, column: ref }) {
-    const item = await requireEditable(change, id);
+    const item = await requireEditable(change, table, id);
     const column = requireColumn(item.data.columns, ref);
     const columns = item.data.columns.filter((each) => each !== column);
     if (columns.length === 0) throw invalid("A table needs one column. Add another first, or delete the table.");

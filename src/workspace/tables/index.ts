@@ -7,7 +7,6 @@ import { createTable, getTable, listTables, updateTable } from "./operations.ts"
 import { queryTable } from "./reading.ts";
 import { addTableRow, deleteTableRow, saveTableRows, updateTableRow } from "./rows.ts";
 
-export { requireEditable } from "./access.ts";
 export { createStore, requireColumn } from "./columns.ts";
 export { conditionOf } from "./filters.ts";
 export { type Column, type Table, type TableData, table } from "./kind.ts";

@@ -3,9 +3,8 @@ import { invalid, notFound } from "#kernel";
 import { type Change, operation } from "#runtime";
 import { insertUserRows, type StoredValue, userTables } from "#storage";
 import { DATE_ORDERS, DECIMALS, MAX_ROWS, ROW_ID } from "#workspace/cells";
-import { ItemRef, saveItem } from "#workspace/items";
+import { ItemRef, requireEditable, saveItem } from "#workspace/items";
 import { workspaceTimeZone } from "#workspace/preferences";
-import { requireEditable } from "./access.ts";
 import { requireColumn } from "./columns.ts";
 import { conditionOf, Filter, filterAliases, MAX_ROWS_AT_ONCE } from "./filters.ts";
 import { type Table, type TableData, table } from "./kind.ts";
@@ -77,7 +76,7 @@ export const addTableRow = operation({
   }),
   output: z.object({ id: z.string(), row_ids: z.array(z.int()) }),
   async run(change, { id, values, rows }) {
-    const item = await requireEditable(change, id);
+    const item = await requireEditable(change, table, id);
     const given = values ? [values] : rows;
     if (!given || (values && rows)) throw invalid("Give one row as values, or several as rows.");
     const habits = await habitsIn(change, item.data, given);
@@ -96,7 +95,7 @@ export const updateTableRow = operation({
   input: z.looseObject({ id: ItemRef, values: Cells.describe("By column name. null empties a cell"), ...Filter }),
   output: z.object({ id: z.string(), updated: z.int() }),
   async run(change, { id, values, ...filter }) {
-    const item = await requireEditable(change, id);
+    const item = await requireEditable(change, table, id);
     const condition = await requireCondition(change, item, filter);
     const cells = cellsOf(item.data, values, await habitsIn(change, item.data, [values]));
     if (Object.keys(cells).length === 0) throw invalid("values must name a column to set.");
@@ -117,7 +116,7 @@ export const deleteTableRow = operation({
   input: z.looseObject({ id: ItemRef, ...Filter }),
   output: z.object({ id: z.string(), deleted: z.int() }),
   async run(change, { id, ...filter }) {
-    const item = await requireEditable(change, id);
+    const item = await requireEditable(change, table, id);
     const condition = await requireCondition(change, item, filter);
     const removal = userTables(change.db).deleteFrom(item.data.store).where(condition);
     const deleted = Number((await removal.executeTakeFirstOrThrow()).numDeletedRows);
@@ -141,7 +140,7 @@ export const saveTableRows = operation({
   }),
   output: z.object({ id: z.string(), added_row_ids: z.array(z.int()) }),
   async run(change, { id, rows, date_order, decimal }) {
-    const item = await requireEditable(change, id);
+    const item = await requireEditable(change, table, id);
     const habits = { ...(await habitsIn(change, item.data, rows)), dateOrder: date_order, decimal };
     const added = [];
     for (const [at, row] of rows.entries()) {

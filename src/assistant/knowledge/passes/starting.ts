@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { runEnded, startProcedure } from "#assistant/runs";
 import { on, operation, prunes } from "#runtime";
-import { checkMay, collection, findItem, type Item, ItemRef, type Kind, mayEdit, requireItem } from "#workspace/items";
+import { collection, findItem, type Item, ItemRef, type Kind, requireEditable } from "#workspace/items";
 import { tell } from "../events.ts";
 import { sourceKindsAmong } from "../evidence.ts";
 import { policyOf } from "../policies/policy.ts";
@@ -28,8 +28,7 @@ export const compileCollection = (kinds: readonly Kind[]) =>
     output: z.object({ id: z.string().describe("Of the pass, its brief and its run"), started: z.boolean() }),
     async run(change, { collection: ref, reread }) {
       const { db, actor, now } = change;
-      const home = await requireItem(change, collection, ref);
-      checkMay(mayEdit, change, collection, home);
+      const home = await requireEditable(change, collection, ref);
       const collection_id = home.id;
       const running = db.selectFrom("knowledge_passes").where((row) => row.and({ collection_id, status: "running" }));
       const live = await running.select("id").executeTakeFirst();

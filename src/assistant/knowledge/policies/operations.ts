@@ -4,14 +4,13 @@ import { fileReview, findReview, onDecision, tellRequester, withdrawReview } fro
 import { invalid } from "#kernel";
 import { type Change, on, operation, type View } from "#runtime";
 import {
-  checkMay,
   collection,
   findItem,
   type Item,
   ItemRef,
   itemDestroying,
   type Kind,
-  mayEdit,
+  requireEditable,
   requireItem,
 } from "#workspace/items";
 import { reviewerOf } from "../conflicts/store.ts";
@@ -112,8 +111,7 @@ export function policies(sourceKinds: readonly Kind[]) {
       input: z.object({ collection: ItemRef.describe("Its name or id"), ...PolicyFields.partial().shape }),
       output: Shown.extend({ applied: z.boolean() }),
       async run(change, { collection: ref, ...patch }) {
-        const home = await requireItem(change, collection, ref);
-        checkMay(mayEdit, change, collection, home);
+        const home = await requireEditable(change, collection, ref);
         if (patch.source_kinds?.some((name) => !everyKind.includes(name)))
           throw invalid(`source_kinds takes any of: ${everyKind.join(", ")}.`);
         const before = await fullPolicy(change, home.id);

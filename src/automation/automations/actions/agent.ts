@@ -2,8 +2,8 @@ import { z } from "zod";
 import { ASSISTANT, requireHostedAgent } from "#assistant/agents";
 import { type RunRow, runEnded, startRun } from "#assistant/runs";
 import { BusError, causeOf, Name, Text } from "#kernel";
-import { type Change, on, type View } from "#runtime";
-import { collection, ItemRef, requireItem } from "#workspace/items";
+import { type Change, on } from "#runtime";
+import { collectionIds, ItemRef } from "#workspace/items";
 import { ownerActor } from "../access.ts";
 import { type Ending, endFiring } from "../firing.ts";
 import { type AutomationRow, extrasOf, type FiringRow, findAutomation } from "../store.ts";
@@ -22,12 +22,6 @@ const AgentCall = z.strictObject({
   /** Who is sent the answer. */
   report_to: Recipient.optional(),
 });
-
-async function collectionIds(view: View, refs: readonly string[] = []) {
-  const ids = [];
-  for (const ref of refs) ids.push((await requireItem(view, collection, ref)).id);
-  return ids;
-}
 
 /** A prompt that takes nothing from the payload is followed by all of it. */
 function promptFor({ automation, firing, payload }: Performance, template = "") {
