@@ -14,12 +14,11 @@ import {
   Listing,
   matchingItems,
   Page,
-  pageOf,
+  pageOfItems,
   requireItem,
   saveItem,
   Title,
   Version,
-  withData,
 } from "#workspace/items";
 import { AS_IDEA, type FeatureRequest, featureRequest, Lane } from "./kind.ts";
 import { presentRequest, presentRequests, ShownRequest } from "./schema.ts";
@@ -139,12 +138,7 @@ export const listFeatureRequests = operation({
       .select(LISTED_COLUMNS)
       .orderBy((item) => item("facet", "=", "shipped"))
       .orderBy("seq", "desc");
-    const { rows, ...page } = await pageOf(session, ordered, input, (found) =>
-      presentRequests(
-        session,
-        found.map((row) => withData(featureRequest, row)),
-      ),
-    );
+    const { rows, ...page } = await pageOfItems(session, featureRequest, ordered, input, presentRequests);
     return { feature_requests: rows, ...page };
   },
 });

@@ -14,14 +14,13 @@ import {
   Listing,
   matchingItems,
   Page,
-  pageOf,
+  pageOfItems,
   presentItem,
   presentItems,
   requireItem,
   Sharing,
   Title,
   Version,
-  withData,
 } from "#workspace/items";
 import { Mode, skill } from "./kind.ts";
 
@@ -111,13 +110,9 @@ export const listSkills = operation({
   async run(session, input) {
     const { query } = await matchingItems(session, [skill], input);
     const ordered = query.select(LISTED_COLUMNS).orderBy("folded_title").orderBy("id");
-    const { rows, ...page } = await pageOf(session, ordered, input, async (found) => {
-      const shown = await presentItems(
-        session,
-        found.map((row) => withData(skill, row)),
-      );
-      return shown.map((each) => ({ ...each, name: each.title }));
-    });
+    const { rows, ...page } = await pageOfItems(session, skill, ordered, input, async (view, found) =>
+      (await presentItems(view, found)).map((each) => ({ ...each, name: each.title })),
+    );
     return { skills: rows, ...page };
   },
 });

@@ -12,11 +12,10 @@ import {
   Listing,
   matchingItems,
   Page,
-  pageOf,
+  pageOfItems,
   requireItem,
   Title,
   Version,
-  withData,
 } from "#workspace/items";
 import { artifact, TYPES, VISIBILITIES } from "./kind.ts";
 import { ListedArtifact, presentArtifact, presentArtifacts, WholeArtifact } from "./schema.ts";
@@ -140,12 +139,7 @@ export const listArtifacts = operation({
       .select(LISTED_COLUMNS)
       .$if(include === "content", (listed) => listed.select("body"))
       .orderBy("seq", "desc");
-    const { rows, ...page } = await pageOf(session, ordered, input, (found) =>
-      presentArtifacts(
-        session,
-        found.map((row) => withData(artifact, row)),
-      ),
-    );
+    const { rows, ...page } = await pageOfItems(session, artifact, ordered, input, presentArtifacts);
     return { artifacts: rows, ...page };
   },
 });

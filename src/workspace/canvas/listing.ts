@@ -1,15 +1,10 @@
 import type { z } from "zod";
 import type { Session } from "#runtime";
-import { LISTED_COLUMNS, type Listing, matchingItems, pageOf, presentItems, withData } from "#workspace/items";
+import { LISTED_COLUMNS, type Listing, matchingItems, pageOfItems, presentItems } from "#workspace/items";
 import type { CanvasKind } from "./kind.ts";
 
 /** A page of one kind's canvases, latest change first. */
 export async function listCanvases(session: Session, kind: CanvasKind, input: z.output<z.ZodObject<typeof Listing>>) {
   const { query } = await matchingItems(session, [kind], input);
-  return pageOf(session, query.select(LISTED_COLUMNS).orderBy("seq", "desc"), input, (found) =>
-    presentItems(
-      session,
-      found.map((row) => withData(kind, row)),
-    ),
-  );
+  return pageOfItems(session, kind, query.select(LISTED_COLUMNS).orderBy("seq", "desc"), input, presentItems);
 }

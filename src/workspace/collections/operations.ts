@@ -14,13 +14,12 @@ import {
   Listing,
   matchingItems,
   Page,
-  pageOf,
+  pageOfItems,
   requireAnyItem,
   requireItem,
   Sharing,
   Title,
   Version,
-  withData,
 } from "#workspace/items";
 import { Collection, common, presentCollection, presentCollections } from "./schema.ts";
 
@@ -55,12 +54,8 @@ export const managing = (kinds: readonly Kind[]) =>
           query = query.where("id", "in", holders);
         }
         const ordered = byTitle(query).select(LISTED_COLUMNS);
-        const { rows, ...page } = await pageOf(session, ordered, input, (found) =>
-          presentCollections(
-            session,
-            kinds,
-            found.map((row) => withData(collection, row)),
-          ),
+        const { rows, ...page } = await pageOfItems(session, collection, ordered, input, (view, found) =>
+          presentCollections(view, kinds, found),
         );
         return { collections: rows, ...page };
       },

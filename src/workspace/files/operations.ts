@@ -9,11 +9,10 @@ import {
   Listing,
   matchingItems,
   Page,
-  pageOf,
+  pageOfItems,
   requireItem,
   Sharing,
   Version,
-  withData,
 } from "#workspace/items";
 import { file } from "./kind.ts";
 import { Filename, FileShape, LinkedFile, presentFiles, presentLinked, Tags } from "./schema.ts";
@@ -29,17 +28,9 @@ export const listFiles = operation({
   output: z.object({ files: z.array(FileShape), ...Page, max_upload_bytes: z.int() }),
   async run(session, input) {
     const { query } = await matchingItems(session, [file], input);
-    const { rows, ...page } = await pageOf(
-      session,
-      query.select(LISTED_COLUMNS).orderBy("seq", "desc"),
-      input,
-      async (found) =>
-        z.array(FileShape).parse(
-          await presentFiles(
-            session,
-            found.map((row) => withData(file, row)),
-          ),
-        ),
+    const ordered = query.select(LISTED_COLUMNS).orderBy("seq", "desc");
+    const { rows, ...page } = await pageOfItems(session, file, ordered, input, async (view, found) =>
+      z.array(FileShape).parse(await presentFiles(view, found)),
     );
     return { files: rows, ...page, max_upload_bytes: session.services.blobs.maxBytes };
   },

@@ -8,9 +8,8 @@ import {
   Listing,
   matchingItems,
   Page,
-  pageOf,
+  pageOfItems,
   presentItems,
-  withData,
 } from "#workspace/items";
 import { Attachment, type InboundData, inboundMessage, SOURCES } from "./kind.ts";
 import { isUnreadBy, readAmong } from "./read-marks.ts";
@@ -56,11 +55,6 @@ export async function matchingMessages(view: View, filter: Partial<z.output<type
 
 export async function pageOfMessages(session: Session, filter: z.output<typeof MessageFilter>) {
   const { ordered } = await matchingMessages(session, filter);
-  const { rows, ...page } = await pageOf(session, ordered, filter, (found) =>
-    presentMessages(
-      session,
-      found.map((row) => withData(inboundMessage, row)),
-    ),
-  );
+  const { rows, ...page } = await pageOfItems(session, inboundMessage, ordered, filter, presentMessages);
   return { messages: rows, ...page };
 }

@@ -23,6 +23,7 @@ export {
   matchingItems,
   Page,
   pageOf,
+  pageOfItems,
   TextOffset,
   TextPage,
   textPageOf,

@@ -6,7 +6,7 @@ import { type Scope, visibleItems } from "./access.ts";
 import { collection } from "./filing.ts";
 import type { Kind } from "./kind.ts";
 import { findVisible } from "./references.ts";
-import { fold } from "./store.ts";
+import { fold, withData } from "./store.ts";
 
 const REST_PAGE_ROWS = 50;
 const MAX_REST_PAGE_ROWS = 200;
@@ -54,6 +54,8 @@ export const byTitle = (query: ReturnType<typeof visibleItems>) =>
 
 export const isForModel = ({ surface }: Session) => surface !== "rest" && surface !== "browser";
 
+type Paging = Pick<ListingInput, "limit" | "offset"> & { restLimit?: number };
+
 interface Pageable<Row> {
   limit(rows: number): { offset(rows: number): { execute(): Promise<Row[]> } };
 }
@@ -62,7 +64,7 @@ interface Pageable<Row> {
 export async function pageOf<Row, Shown>(
   session: Session,
   query: Pageable<Row>,
-  { limit, offset, restLimit = REST_PAGE_ROWS }: Pick<ListingInput, "limit" | "offset"> & { restLimit?: number },
+  { limit, offset, restLimit = REST_PAGE_ROWS }: Paging,
   present: (rows: Row[]) => Promise<Shown[]>,
 ) {
   const [usual, most] = isForModel(session) ? [DEFAULT_PAGE_ROWS, MAX_PAGE_ROWS] : [restLimit, MAX_REST_PAGE_ROWS];
@@ -74,6 +76,18 @@ export async function pageOf<Row, Shown>(
   const shown = await present(found.slice(0, wanted));
   const rows = isForModel(session) ? new PageBudget(session.actor, wanted).take(shown).rows : shown;
   return { rows, count: rows.length, more: rows.length < found.length };
+}
+
+/** Such a page of one kind's items, each with its data read. */
+export function pageOfItems<Data, Row extends { data: string }, Shown>(
+  session: Session,
+  kind: Kind<Data>,
+  query: Pageable<Row>,
+  paging: Paging,
+  present: (session: Session, items: (Omit<Row, "data"> & { data: Data })[]) => Promise<Shown[]>,
+) {
+  const itemsIn = (rows: Row[]) => rows.map((row) => withData(kind, row));
+  return pageOf(session, query, paging, (rows) => present(session, itemsIn(rows)));
 }
 
 export const TextOffset = z.int().min(0).default(0).describe("Characters to skip");

@@ -12,12 +12,11 @@ import {
   Listing,
   matchingItems,
   Page,
-  pageOf,
+  pageOfItems,
   requireItem,
   Sharing,
   Title,
   Version,
-  withData,
 } from "#workspace/items";
 import { hostTitle, link } from "./kind.ts";
 import { MAX_DESCRIPTION_CHARS, replacePicture, requestPreview } from "./preview.ts";
@@ -145,16 +144,8 @@ export const listLinks = operation({
   output: z.object({ links: z.array(LinkShape), ...Page }),
   async run(session, input) {
     const { query } = await matchingItems(session, [link], input);
-    const { rows, ...page } = await pageOf(
-      session,
-      query.select(LISTED_COLUMNS).orderBy("seq", "desc"),
-      input,
-      (found) =>
-        presentLinks(
-          session,
-          found.map((row) => withData(link, row)),
-        ),
-    );
+    const ordered = query.select(LISTED_COLUMNS).orderBy("seq", "desc");
+    const { rows, ...page } = await pageOfItems(session, link, ordered, input, presentLinks);
     return { links: rows, ...page };
   },
 });

@@ -14,7 +14,7 @@ import {
   MAX_TITLE_CHARS,
   matchingItems,
   Page,
-  pageOf,
+  pageOfItems,
   presentItem,
   presentItems,
   requireItem,
@@ -130,12 +130,7 @@ export const listMemories = operation({
       .select(LISTED_COLUMNS)
       .orderBy("position", "desc")
       .orderBy("seq", "desc");
-    const { rows, ...page } = await pageOf(session, ordered, input, (found) =>
-      presentItems(
-        session,
-        found.map((row) => withData(memory, row)),
-      ),
-    );
+    const { rows, ...page } = await pageOfItems(session, memory, ordered, input, presentItems);
     const used = await visibleItems(session, [memory]).select("facet").distinct().limit(100).execute();
     return { memories: rows, categories: used.flatMap(({ facet }) => facet ?? []).sort(), ...page };
   },

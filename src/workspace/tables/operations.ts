@@ -11,11 +11,10 @@ import {
   Listing,
   matchingItems,
   Page,
-  pageOf,
+  pageOfItems,
   presentItems,
   requireItem,
   Version,
-  withData,
 } from "#workspace/items";
 import { createStore } from "./columns.ts";
 import { type TableData, table } from "./kind.ts";
@@ -87,10 +86,9 @@ export const listTables = operation({
   async run(session, input) {
     const { query } = await matchingItems(session, [table], input);
     const ordered = query.select(LISTED_COLUMNS).orderBy("seq", "desc");
-    const { rows, ...page } = await pageOf(session, ordered, input, async (found) => {
-      const items = found.map((row) => withData(table, row));
-      return (await presentItems(session, items)).map(withName);
-    });
+    const { rows, ...page } = await pageOfItems(session, table, ordered, input, async (view, found) =>
+      (await presentItems(view, found)).map(withName),
+    );
     return { tables: rows, ...page };
   },
 });

@@ -14,14 +14,13 @@ import {
   Listing,
   matchingItems,
   Page,
-  pageOf,
+  pageOfItems,
   presentItem,
   presentItems,
   requireItem,
   Sharing,
   Title,
   Version,
-  withData,
 } from "#workspace/items";
 import { term } from "./kind.ts";
 
@@ -101,10 +100,9 @@ export const listTerms = operation({
   async run(session, input) {
     const { query } = await matchingItems(session, [term], input);
     const ordered = byTitle(query).select(LISTED_COLUMNS);
-    const { rows, ...page } = await pageOf(session, ordered, input, async (found) => {
-      const entries = found.map((row) => withData(term, row));
-      return (await presentItems(session, entries)).map(withTerm);
-    });
+    const { rows, ...page } = await pageOfItems(session, term, ordered, input, async (view, found) =>
+      (await presentItems(view, found)).map(withTerm),
+    );
     return { terms: rows, ...page };
   },
 });

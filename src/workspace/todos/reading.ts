@@ -2,7 +2,7 @@ import { sql } from "kysely";
 import { z } from "zod";
 import { Name } from "#kernel";
 import { operation } from "#runtime";
-import { ItemRef, LISTED_COLUMNS, Listing, matchingItems, Page, pageOf, requireItem, withData } from "#workspace/items";
+import { ItemRef, LISTED_COLUMNS, Listing, matchingItems, Page, pageOfItems, requireItem } from "#workspace/items";
 import { Lane, todo } from "./kind.ts";
 import { Day, presentTodo, presentTodos, Todo, today } from "./schema.ts";
 
@@ -56,11 +56,12 @@ export const listTodos = operation({
     if (sort === "due") query = query.orderBy("due_date", (order) => order.asc().nullsLast());
 
     const ordered = query.select(LISTED_COLUMNS).orderBy("position").orderBy("id");
-    const { rows, ...page } = await pageOf(session, ordered, { ...listing, restLimit: REST_PAGE_ROWS }, (found) =>
-      presentTodos(
-        session,
-        found.map((row) => withData(todo, row)),
-      ),
+    const { rows, ...page } = await pageOfItems(
+      session,
+      todo,
+      ordered,
+      { ...listing, restLimit: REST_PAGE_ROWS },
+      presentTodos,
     );
     return { todos: rows, today: day, ...page };
   },

@@ -12,14 +12,13 @@ import {
   Listing,
   matchingItems,
   Page,
-  pageOf,
+  pageOfItems,
   presentItem,
   presentItems,
   requireItem,
   Sharing,
   Title,
   Version,
-  withData,
 } from "#workspace/items";
 import { widget } from "./kind.ts";
 import { settled } from "./reading.ts";
@@ -130,12 +129,7 @@ export const listWidgets = operation({
     const viewer = on_home ? { ...session, actor: { ...session.actor, isAdmin: false } } : session;
     const { query } = await matchingItems(viewer, [widget], listing);
     const ordered = query.select(LISTED_COLUMNS).orderBy("position").orderBy("id");
-    const { rows, ...page } = await pageOf(session, ordered, listing, (found) =>
-      presentItems(
-        session,
-        found.map((row) => withData(widget, row)),
-      ),
-    );
+    const { rows, ...page } = await pageOfItems(session, widget, ordered, listing, presentItems);
     return { widgets: rows, ...page };
   },
 });

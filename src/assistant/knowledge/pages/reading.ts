@@ -10,12 +10,11 @@ import {
   Listing,
   matchingItems,
   Page,
-  pageOf,
+  pageOfItems,
   presentItems,
   TextOffset,
   TextPage,
   textPageOf,
-  withData,
 } from "#workspace/items";
 import { namesOf } from "../evidence.ts";
 import { type KnowledgePage, knowledgePage, PageKind, Relation, Status, warningOf } from "../kind.ts";
@@ -97,11 +96,12 @@ export const readingPages = (sourceKinds: readonly Kind[]) =>
           const ofKind = session.db.selectFrom("knowledge_pages").select("id").where("page_kind", "=", page_kind);
           query = query.where("items.id", "in", ofKind);
         }
-        const { rows, ...page } = await pageOf(session, byTitle(query).selectAll(), input, (found) =>
-          presentPages(
-            session,
-            found.map((row) => withData(knowledgePage, row)),
-          ),
+        const { rows, ...page } = await pageOfItems(
+          session,
+          knowledgePage,
+          byTitle(query).selectAll(),
+          input,
+          presentPages,
         );
         return { pages: rows, ...page };
       },
