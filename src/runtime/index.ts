@@ -9,6 +9,7 @@ export {
   roomTopic,
   toolsetTopic,
 } from "./events/event.ts";
+export { lookUntil } from "./events/looking.ts";
 export { eventsAfter, eventsBefore, oldestEventSeq } from "./events/store.ts";
 export type { Subscription } from "./events/subscription.ts";
 export { type Call, defineFeature, type Feature } from "./feature.ts";

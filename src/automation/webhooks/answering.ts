@@ -1,23 +1,16 @@
 import { type AutomationRow, extrasOf, type FiringRow, findFiring } from "#automation/automations";
-import { SECOND } from "#kernel";
-import { memberTopic, type Services } from "#runtime";
+import { lookUntil, memberTopic, type Services } from "#runtime";
 
 /** Waits up to `WAIT_MAX_SECONDS` for a firing to end, and gives it as it then is. */
-export function outcomeOf(
-  { db, feed, settings }: Services,
-  { owner }: AutomationRow,
-  firing: FiringRow,
-  signal: AbortSignal,
-) {
-  const endsAt = Date.now() + settings.WAIT_MAX_SECONDS * SECOND;
-  return feed.subscribe({ wants: ({ subject }) => subject === firing.id, signal }, async (subscription, listen) => {
-    listen([memberTopic(owner)]);
-    for (;;) {
-      const current = (await findFiring(db, firing.id)) ?? firing;
-      if (current.ended_at !== null || (await subscription.next(endsAt - Date.now())) !== "news") return current;
-    }
+export const outcomeOf = (services: Services, { owner }: AutomationRow, firing: FiringRow, signal: AbortSignal) =>
+  lookUntil(services, {
+    seconds: services.settings.WAIT_MAX_SECONDS,
+    signal,
+    topics: [memberTopic(owner)],
+    wants: ({ subject }) => subject === firing.id,
+    look: async () => (await findFiring(services.db, firing.id)) ?? firing,
+    isSettled: ({ ended_at }) => ended_at !== null,
   });
-}
 
 /** Why a firing failed is for its owner. So is a result from before `respond` was set, which a repeated call would get. */
 export function shownToSender(firing: FiringRow) {

@@ -1,11 +1,10 @@
 import { conflict, forbidden, newId } from "#kernel";
 import { type Assignment, type Claim, capabilityOf, type Failure, JOB_OPERATIONS } from "#kernel/worker-jobs";
-import type { Change, Services } from "#runtime";
+import { type Change, lookUntil, type Services } from "#runtime";
 import type { Db } from "#storage";
-import { failAttempt, handBack, LEASE_MS, move } from "./lifecycle.ts";
+import { failAttempt, handBack, JOB_TOPICS, LEASE_MS, move } from "./lifecycle.ts";
 import { noteSeen, workerWith } from "./roster.ts";
 import { allJobs, findJob, HELD, isAmong, type JobRow, serverFor, type WorkerRow } from "./store.ts";
-import { lookUntil } from "./waiting.ts";
 
 /** One request of a worker. */
 export interface Visit {
@@ -74,6 +73,7 @@ export async function claimJob(visit: Visit, claim: Claim): Promise<Assignment |
   const job = await lookUntil(services, {
     seconds: claim.wait_seconds,
     signal,
+    topics: JOB_TOPICS,
     wants: ({ type }) => type === "agent_job.queued",
     look: () => takeNext(visit, claim.operations),
     isSettled: (taken) => taken !== undefined,
@@ -95,6 +95,7 @@ export async function heartbeat(visit: Visit, lease: string, seconds: number): P
   await lookUntil(services, {
     seconds,
     signal,
+    topics: JOB_TOPICS,
     wants: ({ subject }) => subject === id,
     look: () => heldJob(visit, lease),
     isSettled: () => false,

@@ -11,6 +11,9 @@ export const MAX_ATTEMPTS = BACKOFF_MS.length + 1;
 /** A job can be retried without end. Its latest steps are kept. */
 const MAX_STEPS = 50;
 
+/** Every job's events are on these. They only prompt a look, which has its own rule of access. */
+export const JOB_TOPICS = [ADMINS];
+
 export function announce({ emit }: Change, job: Pick<JobRow, "id" | "owner" | "operation" | "status" | "output_id">) {
   const { id, owner, operation, status, output_id: file_id } = job;
   const audience = [memberTopic(owner), ADMINS];

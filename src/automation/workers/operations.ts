@@ -1,13 +1,12 @@
 import { z } from "zod";
 import { BusError, conflict, forbidden, Id, Limit, newId, PageBudget, truncate } from "#kernel";
 import { checkOrder, extensionOf, Order } from "#kernel/worker-jobs";
-import { type Change, operation } from "#runtime";
+import { type Change, lookUntil, operation } from "#runtime";
 import { Details, file } from "#workspace/files";
 import { checkMay, collection, collectionFor, ItemRef, MAX_TITLE_CHARS, mayEdit, requireItem } from "#workspace/items";
-import { announce, move } from "./lifecycle.ts";
+import { announce, JOB_TOPICS, move } from "./lifecycle.ts";
 import { Job, JobInFull, JobResult, presentInFull, presentJob, presentResult, Status } from "./schema.ts";
 import { isAmong, type JobRow, OPEN, requireJob, visibleJobs } from "./store.ts";
-import { lookUntil } from "./waiting.ts";
 
 const common = { who: "member", toolset: "automation" } as const;
 const MAX_OPEN_JOBS = 100;
@@ -108,6 +107,7 @@ export const getAgentJob = operation({
     const job = await lookUntil(session.services, {
       seconds: wait_seconds,
       signal: session.hangUp(),
+      topics: JOB_TOPICS,
       wants: ({ subject }) => subject === id,
       look: () => requireJob(session, id),
       isSettled: (seen) => !isAmong(OPEN, seen),

@@ -1,9 +1,12 @@
 import { SECOND } from "#kernel";
-import { ADMINS, type BusEvent, type Services } from "#runtime";
+import type { Services } from "../context.ts";
+import type { BusEvent } from "./event.ts";
 
 interface Wait<Seen> {
+  /** Held to `WAIT_MAX_SECONDS`. */
   seconds: number;
   signal: AbortSignal | undefined;
+  topics: readonly string[];
   /** The events after which it is worth another look. */
   wants(event: BusEvent): boolean;
   look(): Promise<Seen>;
@@ -15,8 +18,7 @@ export function lookUntil<Seen>({ feed, settings }: Services, wait: Wait<Seen>):
   if (wait.seconds === 0) return wait.look();
   const endsAt = performance.now() + Math.min(wait.seconds, settings.WAIT_MAX_SECONDS) * SECOND;
   return feed.subscribe(wait, async (subscription, listen) => {
-    // Every job's events are on this topic. They only prompt a look, which has its own rule of access.
-    listen([ADMINS]);
+    listen(wait.topics);
     for (;;) {
       const seen = await wait.look();
       if (wait.isSettled(seen) || (await subscription.next(endsAt - performance.now())) !== "news") return seen;
