@@ -1,11 +1,12 @@
 import { once } from "node:events";
 import { Worker } from "node:worker_threads";
+import pLimit from "p-limit";
 import { builtPath, SECOND } from "#kernel";
 
 const TIME_LIMIT_MS = 15 * SECOND;
 const MEMORY_LIMIT_MB = 256;
 
-let lastInLine: Promise<unknown> = Promise.resolve();
+const inTurn = pLimit(1);
 
 async function run(program: string, workerData: unknown) {
   const resourceLimits = { maxOldGenerationSizeMb: MEMORY_LIMIT_MB };
@@ -18,8 +19,4 @@ async function run(program: string, workerData: unknown) {
 }
 
 /** Parses a stranger's text where it cannot hold up the bus: one at a time, within limits on time and memory. */
-export function inThread(program: string, input: unknown): Promise<string> {
-  const output = lastInLine.then(() => run(program, input));
-  lastInLine = output.catch(() => {});
-  return output;
-}
+export const inThread = (program: string, input: unknown): Promise<string> => inTurn(run, program, input);

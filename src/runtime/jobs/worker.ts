@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import { causeOf, messageOf, preview, SECOND, SERVER } from "#kernel";
 import type { Services } from "../context.ts";
 import { type Job, type JobRun, RetryLater } from "./job.ts";
@@ -16,10 +17,10 @@ export class JobWorker {
   readonly #jobs: Map<string, Job>;
   readonly #runningByLane = new Map<string, Promise<void>>();
   readonly #stopping = new AbortController();
+  readonly #inTurn = pLimit(1);
   #isStarted = false;
   #timer: NodeJS.Timeout | undefined;
   #timerAt = Number.POSITIVE_INFINITY;
-  #claiming: Promise<void> = Promise.resolve();
 
   constructor(services: Services, dispatcher: JobRun["dispatcher"], jobs: readonly Job[]) {
     this.#dispatcher = dispatcher;
@@ -64,7 +65,8 @@ export class JobWorker {
     this.#isStarted = false;
     this.#stopping.abort();
     clearTimeout(this.#timer);
-    await this.#claiming;
+    // Claims nothing, now that it is stopping, but waits for the claims before it.
+    await this.#claimInTurn();
     await Promise.all(this.#runningByLane.values());
   }
 
@@ -81,9 +83,7 @@ export class JobWorker {
   }
 
   #claimInTurn(): Promise<void> {
-    const turn = this.#claiming.then(() => this.#claimDue());
-    this.#claiming = turn.catch(() => {});
-    return turn;
+    return this.#inTurn(() => this.#claimDue());
   }
 
   async #claimDue() {

@@ -1,5 +1,6 @@
 import { on } from "node:events";
 import { Worker } from "node:worker_threads";
+import pLimit from "p-limit";
 import { BusError, builtPath, tooLong } from "#kernel";
 import type { StoredValue } from "#storage";
 import type { Findings, News, Task } from "./reader/worker.ts";
@@ -47,11 +48,8 @@ async function run<T>(task: Task, signal: AbortSignal, use: Use<T>): Promise<T> 
   }
 }
 
-let queue: Promise<unknown> = Promise.resolve();
+const inTurn = pLimit(1);
 
 /** Reads a file off the server's own thread. Files take turns, so that any number of them need the memory of one. */
-export function readInThread<T>(task: Task, signal: AbortSignal, use: Use<T>): Promise<T> {
-  const turn = queue.then(() => run(task, signal, use));
-  queue = turn.catch(() => {});
-  return turn;
-}
+export const readInThread = <T>(task: Task, signal: AbortSignal, use: Use<T>): Promise<T> =>
+  inTurn(() => run(task, signal, use));
