@@ -25,6 +25,7 @@ export { type CallRequest, type Dispatcher, IdempotencyKey, type Result } from "
 export { idempotent } from "./operations/idempotency.ts";
 export { isBlank, isRecord, type Problem, parseInput, problemsOf, validate, withAliases } from "./operations/input.ts";
 export { type JsonSchema, publishedAs, publishedSchema, resultSchema } from "./operations/published.ts";
+export { jsonOf, retryAfterMs } from "./outside-answers.ts";
 export { prunes, pruning, RUNTIME_PRUNING } from "./pruning.ts";
 export { type Runtime, startRuntime } from "./runtime.ts";
 export type { Sealer } from "./sealer.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { conceal } from "#assistant/vault";
 import { HOUR, MINUTE, messageOf, preview, SECOND } from "#kernel";
-import { type GuardedRequest, type GuardedResponse, RefusedUrl, type Services, Unreachable } from "#runtime";
+import { type GuardedRequest, type GuardedResponse, jsonOf, RefusedUrl, type Services, Unreachable } from "#runtime";
 import { TOKEN } from "./repository.ts";
 
 const MAX_PAGES = 10;
@@ -31,14 +31,6 @@ const ADVICE: Record<number, string> = {
 };
 
 const Complaint = z.object({ message: z.string() }).catch({ message: "no reason given" });
-
-function parsed(body: Buffer): unknown {
-  try {
-    return JSON.parse(body.toString());
-  } catch {
-    return undefined;
-  }
-}
 
 /** By GitHub's own order of precedence. A secondary limit may come with no header at all. */
 function waitAsked({ status, headers }: GuardedResponse, said: string, now: number): number | undefined {
@@ -76,7 +68,7 @@ export function repositoryApi({ fetch, clock }: Services, root: string, token: s
       throw new GitHubFailure(`GitHub gave no answer: ${quote(messageOf(error))}.`, { isRefusal });
     });
     const { status, headers } = response;
-    const body = parsed(response.body);
+    const body = jsonOf(response);
     if (status >= 300) {
       const said = quote(Complaint.parse(body).message);
       const wait = waitAsked(response, said, clock());

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { failureOf, OutsideText, outsideText } from "#assistant/tools";
 import { conceal, destinationOf, fillSecrets } from "#assistant/vault";
-import { invalid, SECOND, VERSION } from "#kernel";
+import { invalid, SECOND, USER_AGENT } from "#kernel";
 import { type GuardedResponse, inThread, type Session } from "#runtime";
 
 const LIMITS = { timeoutMs: 30 * SECOND, maxBytes: 2 << 20, truncate: true, redirects: 5 };
@@ -50,7 +50,7 @@ export async function exchange(session: Session, tool: string, request: Request)
   const response = await session.services
     .fetch(url, {
       ...{ ...LIMITS, method, body, allowLoopback },
-      headers: { "user-agent": `agent-bus/${VERSION}`, "accept-encoding": "identity", ...headers },
+      headers: { "user-agent": USER_AGENT, "accept-encoding": "identity", ...headers },
       signal: session.hangUp(),
     })
     .catch((error) => Promise.reject(failureOf(error, host, hide)));

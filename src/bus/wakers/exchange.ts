@@ -1,5 +1,12 @@
-import { DAY, SECOND, VERSION } from "#kernel";
-import { type GuardedRequest, type GuardedResponse, RefusedUrl, type Services, Unreachable } from "#runtime";
+import { USER_AGENT } from "#kernel";
+import {
+  type GuardedRequest,
+  type GuardedResponse,
+  RefusedUrl,
+  retryAfterMs,
+  type Services,
+  Unreachable,
+} from "#runtime";
 import { type Failure, WakeError } from "./waker.ts";
 
 /** A service's own ways to say "not now". Any other 5xx may be a gateway's, which cannot know what the service did. */
@@ -29,7 +36,7 @@ export async function exchange(
       truncate: true,
       signal,
       ...request,
-      headers: { "content-type": "application/json", "user-agent": `agent-bus/${VERSION}`, ...headers },
+      headers: { "content-type": "application/json", "user-agent": USER_AGENT, ...headers },
     })
     .catch((error) => {
       throw explain(error);
@@ -53,22 +60,6 @@ function explain(error: unknown): WakeError {
   const code = cause instanceof Error && "code" in cause && typeof cause.code === "string" ? `: ${cause.code}` : "";
   if (error instanceof Unreachable) return new WakeError("transient", `it could not be reached${code}`);
   return new WakeError("unknown", isTimeout ? "it did not answer in time" : `its answer broke off${code}`);
-}
-
-/** The header is a number of seconds or a date. */
-export function retryAfterMs({ headers }: GuardedResponse, now: number): number | undefined {
-  const value = headers.get("retry-after")?.trim() ?? "";
-  const ms = /^\d+(\.\d+)?$/.test(value) ? Number(value) * SECOND : Date.parse(value) - now;
-  return ms > 0 ? Math.min(Math.ceil(ms), DAY) : undefined;
-}
-
-/** An answer's JSON, or undefined if it is none. */
-export function jsonOf({ body }: GuardedResponse): unknown {
-  try {
-    return JSON.parse(body.toString());
-  } catch {
-    return undefined;
-  }
 }
 
 /** Joins a path to a base URL that may end in a slash. */

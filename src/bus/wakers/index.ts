@@ -12,7 +12,7 @@ import { subscribeEvents, unsubscribeEvents } from "./subscriptions.ts";
 import type { Waker } from "./waker.ts";
 
 export { checkDestination } from "./destinations.ts";
-export { exchange, jsonOf, retryAfterMs } from "./exchange.ts";
+export { exchange } from "./exchange.ts";
 export { REQUEST_CREATED, RequestCreated } from "./kinds/events.ts";
 export { webhook } from "./kinds/webhook.ts";
 export { removeWaker, saveWaker } from "./registry.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { Method, RequestHeaders } from "#assistant/http-tools";
 import { failureOf } from "#assistant/tools";
-import { messageOf, SECOND, VERSION } from "#kernel";
+import { messageOf, SECOND, USER_AGENT } from "#kernel";
 import { type GuardedFetch, validate } from "#runtime";
 import type { Reply } from "./protocol.ts";
 
@@ -21,7 +21,7 @@ export async function answer(fetch: GuardedFetch, id: number, json: string, sign
     if (body !== undefined && method === "GET") throw new Error("A GET has no body. Set method, or leave body out.");
     const response = await fetch(url, {
       ...{ ...LIMITS, method, body, signal },
-      headers: { "user-agent": `agent-bus/${VERSION}`, "accept-encoding": "identity", ...headers },
+      headers: { "user-agent": USER_AGENT, "accept-encoding": "identity", ...headers },
     }).catch((error) => Promise.reject(failureOf(error, new URL(url).host, (text) => text)));
     const { status } = response;
     const reply: Reply = { id, status, headers: Object.fromEntries(response.headers), text: response.body.toString() };

@@ -1,6 +1,14 @@
-import { jsonOf, retryAfterMs } from "#bus/wakers";
-import { messageOf, VERSION } from "#kernel";
-import { type GuardedRequest, type GuardedResponse, isRecord, RefusedUrl, type Services, Unreachable } from "#runtime";
+import { messageOf, USER_AGENT } from "#kernel";
+import {
+  type GuardedRequest,
+  type GuardedResponse,
+  isRecord,
+  jsonOf,
+  RefusedUrl,
+  retryAfterMs,
+  type Services,
+  Unreachable,
+} from "#runtime";
 import { ATTEMPT_MS, type Outcome } from "./provider.ts";
 
 export interface Answer extends Pick<GuardedResponse, "status"> {
@@ -11,7 +19,7 @@ export interface Answer extends Pick<GuardedResponse, "status"> {
 export async function callApi(services: Services, url: string, request: GuardedRequest): Promise<Answer> {
   const json = "application/json";
   // Resend refuses a request that names no client.
-  const headers = { accept: json, "content-type": json, "user-agent": `agent-bus/${VERSION}`, ...request.headers };
+  const headers = { accept: json, "content-type": json, "user-agent": USER_AGENT, ...request.headers };
   const response = await services.fetch(url, { timeoutMs: ATTEMPT_MS, ...request, headers });
   const fields = jsonOf(response);
   return {

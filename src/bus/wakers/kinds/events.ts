@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { isoTime, MINUTE, newId, newSecret, SECOND } from "#kernel";
+import { jsonOf } from "#runtime";
 import { envelopeOf } from "../content.ts";
-import { exchange, jsonOf } from "../exchange.ts";
+import { exchange } from "../exchange.ts";
 import { standardHeaders } from "../signing.ts";
 import { defineWaker, WakeError, type WakerCall } from "../waker.ts";
 

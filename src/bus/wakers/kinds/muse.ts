@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { MINUTE, SECOND } from "#kernel";
+import { jsonOf } from "#runtime";
 import { envelopeOf } from "../content.ts";
-import { exchange, jsonOf, under } from "../exchange.ts";
+import { exchange, under } from "../exchange.ts";
 import { defineWaker, WakeError } from "../waker.ts";
 import { address, bearerToken } from "./fields.ts";
 
