@@ -7,6 +7,8 @@ export function newId(prefix: string): string {
   return `${prefix}_${Date.now().toString(16).padStart(12, "0")}${random.slice(0, 2)}${random.slice(24)}`;
 }
 
+export const isId = (text: string) => /^[a-z]+_[0-9a-f]{26}$/.test(text);
+
 /** A prefix and 256 random bits. */
 export const newSecret = (prefix: string) => `${prefix}_${randomBytes(32).toString("base64url")}`;
 

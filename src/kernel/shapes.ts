@@ -11,6 +11,8 @@ export const Id = z.string().trim().min(1);
 
 export const Text = z.string().refine((text) => text.trim() !== "", "must not be empty");
 
+export const JsonObject = z.record(z.string(), z.unknown());
+
 export const HttpUrl = z
   .string()
   .trim()

@@ -1,6 +1,6 @@
 import { useCallback, useEffect, useRef, useState } from "react";
 import { call, type Input, type Output } from "../api/client.ts";
-import { randomId } from "./replica.ts";
+import { randomId } from "../api/random-id.ts";
 
 export type Peer = Output<"GET /canvases/:id/presence">["peers"][number];
 export type Pointing = Pick<Input<"POST /canvases/:id/presence">, "pointer" | "selected">;

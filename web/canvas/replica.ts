@@ -1,4 +1,5 @@
 import { applyEdit, type Edit, type Fields, joinEdits } from "#kernel/canvas";
+import { randomId } from "../api/random-id.ts";
 
 /** Sent under its key until it is answered, so that it takes effect once however often it arrives. */
 export interface Batch {
@@ -18,10 +19,6 @@ export interface Server {
 
 /** Well within what one request may hold. */
 const BATCH = { edits: 500, chars: 400_000 };
-
-/** Not `randomUUID`, which a page on plain HTTP lacks. */
-export const randomId = () =>
-  [...crypto.getRandomValues(new Uint8Array(8))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 
 function inBatches(edits: Iterable<Edit>): Batch[] {
   const batches: Batch[] = [];

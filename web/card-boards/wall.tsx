@@ -1,9 +1,9 @@
 import { Plus, StickyNote } from "lucide-react";
 import { type MouseEvent, useMemo, useState, useSyncExternalStore } from "react";
 import { CARD, type Card, inPriorityOrder, nextPlace } from "#kernel/canvas";
+import { randomId } from "../api/random-id.ts";
 import type { EditorProps } from "../canvas/canvas-page.tsx";
 import { Cursors } from "../canvas/cursors.tsx";
-import { randomId } from "../canvas/replica.ts";
 import { Button } from "../ui/button.tsx";
 import { Scroller } from "../ui/page.tsx";
 import { Empty } from "../ui/states.tsx";

@@ -1,5 +1,6 @@
 // Outside React, so that uploads go on while other pages are shown.
 import { useSyncExternalStore } from "react";
+import { randomId } from "../api/random-id.ts";
 import { upload } from "../api/upload.ts";
 import { sizeInWords } from "./facts.tsx";
 
@@ -45,7 +46,7 @@ export function send(sending: Sending): void {
 
 export function enqueue(files: Iterable<File>, collections: string[], maxBytes = Number.POSITIVE_INFINITY): void {
   for (const file of files) {
-    const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
+    const key = randomId();
     const sending = { key, file, collections, share: 0, stop: new AbortController() };
     set([...queue, sending]);
     if (file.size <= maxBytes) send(sending);

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { Rubric } from "#assistant/judge";
 import { Status } from "#assistant/runs";
-import { Id, Name, Text } from "#kernel";
+import { Id, JsonObject, Name, Text } from "#kernel";
 import { ItemRef } from "#workspace/items";
 import { ModelId } from "#workspace/models";
 import { Assertion, TARGETS } from "./assertions.ts";
@@ -10,7 +10,6 @@ export const MAX_CASES = 500;
 const MAX_CHARS = 10_000;
 
 const Target = z.enum(TARGETS);
-const JsonObject = z.record(z.string(), z.unknown());
 
 export const SuiteRef = Id.describe("The suite's id or name");
 

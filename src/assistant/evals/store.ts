@@ -1,4 +1,4 @@
-import { findMember } from "#bus/members";
+import { actsForAdmin } from "#bus/members";
 import { notFound, preview } from "#kernel";
 import type { View } from "#runtime";
 import type { Db, Flag } from "#storage";
@@ -44,8 +44,7 @@ export type StoredSuite = ReturnType<typeof suiteFrom>;
 export const caseFrom = ({ definition }: { definition: string }): Case => JSON.parse(definition);
 
 /** Administrators, also by their keys, unless others will see what is read. */
-export const seesSuites = async ({ db, actor }: View) =>
-  actor.isAdmin || (!actor.company && (await findMember(db, actor.name))?.is_admin === 1);
+export const seesSuites = async (view: View) => (view.actor.company ? view.actor.isAdmin : actsForAdmin(view));
 
 export async function findSuite(view: View, idOrName: string): Promise<StoredSuite | undefined> {
   if (!(await seesSuites(view))) return undefined;

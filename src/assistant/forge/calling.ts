@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { boundedInputFrom, inputFrom } from "#assistant/http-tools";
 import { ADDED_TOOL } from "#assistant/tools";
+import { JsonObject } from "#kernel";
 import { type JsonSchema, operation, type Services, validate } from "#runtime";
 import type { Execution } from "./sandbox/execute.ts";
-import { common, Definition, Json, Source } from "./schema.ts";
+import { common, Definition, Source } from "./schema.ts";
 import { callsOut, requireFunction, type VersionRow } from "./store.ts";
 
 /** The line of whatever is not saved yet. No function can have this name. */
@@ -56,7 +57,7 @@ export const tryFunction = operation({
   http: "POST /function-trials",
   effect: "external",
   sensitive: true,
-  input: z.object({ source: Source, input_schema: Definition.shape.input_schema, input: Json.default({}) }),
+  input: z.object({ source: Source, input_schema: Definition.shape.input_schema, input: JsonObject.default({}) }),
   output: z.object({
     value: z.unknown().optional(),
     error: z.string().optional(),

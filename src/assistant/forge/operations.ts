@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { forgetPolicies, KEPT_NAMES } from "#assistant/tools";
-import { conflict, Id, invalid, isoTime, Name, notFound } from "#kernel";
+import { conflict, Id, invalid, isoTime, JsonObject, Name, notFound } from "#kernel";
 import { type Change, operation, toolsetTopic, type View } from "#runtime";
 import { checkDefinition } from "./calling.ts";
-import { common, Definition, Json, Summary, Version } from "./schema.ts";
+import { common, Definition, Summary, Version } from "./schema.ts";
 import {
   callsOut,
   currentFunctions,
@@ -137,7 +137,7 @@ export const getFunction = operation({
   http: "GET /functions/:name",
   effect: "read",
   input: z.object({ name: Name, version: VersionNumber.optional().describe("Default: the current one") }),
-  output: Summary.extend({ source: z.string(), input_schema: Json, versions: z.array(Version) }),
+  output: Summary.extend({ source: z.string(), input_schema: JsonObject, versions: z.array(Version) }),
   async run(view, { name, version }) {
     const current = await requireFunction(view.db, name);
     const shown = version === undefined ? current : await requireVersion(view, current, version);

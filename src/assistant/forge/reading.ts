@@ -1,9 +1,9 @@
 import { RunFailure } from "#assistant/runs";
-import { messageOf, preview } from "#kernel";
+import { JsonObject, messageOf, preview } from "#kernel";
 import { validate } from "#runtime";
-import { Definition, Json } from "./schema.ts";
+import { Definition } from "./schema.ts";
 
-const Written = Definition.extend({ sample_input: Json.default({}) });
+const Written = Definition.extend({ sample_input: JsonObject.default({}) });
 
 /** The sandbox does not rest on this. These are either not there, or hide from a reader what the code does. */
 const UNWANTED = /\b(require|import|eval|Function)\s*\(|\b(process|Deno|Bun)\.(env|argv|run|spawn|read|write|exit)/;

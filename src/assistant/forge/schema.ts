@@ -1,12 +1,10 @@
 import { z } from "zod";
 import { InputSchema, NewToolName } from "#assistant/http-tools";
-import { Text } from "#kernel";
+import { JsonObject, Text } from "#kernel";
 
 export const MAX_SOURCE_CHARS = 50_000;
 
 export const common = { who: "admin", toolset: "assistant", unlisted: true } as const;
-
-export const Json = z.record(z.string(), z.unknown());
 
 export const Source = Text.max(MAX_SOURCE_CHARS).describe(
   `JavaScript that defines async function handler(input), up to ${MAX_SOURCE_CHARS} characters`,
@@ -37,8 +35,8 @@ export const Draft = z.object({
   name: z.string(),
   description: z.string(),
   source: z.string(),
-  input_schema: Json,
-  sample_input: Json,
+  input_schema: JsonObject,
+  sample_input: JsonObject,
   flags: z.array(z.object({ title: z.string(), reason: z.string() })).describe("From guardrails that do not block"),
 });
 export type Draft = z.output<typeof Draft>;

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { forgetPolicies, KEPT_NAMES } from "#assistant/tools";
 import { destinationOf } from "#assistant/vault";
-import { conflict, invalid, isoTime, messageOf, Name, NewName, Text, unknownName } from "#kernel";
+import { conflict, invalid, isoTime, JsonObject, messageOf, Name, NewName, Text, unknownName } from "#kernel";
 import { type Change, checkUrl, type JsonSchema, operation, toolsetTopic } from "#runtime";
 import { inputFrom, URL_ARGUMENT } from "./calling.ts";
 import { Method, RequestHeaders } from "./exchange.ts";
@@ -13,12 +13,11 @@ const MAX_SCHEMA_CHARS = 20_000;
 const common = { who: "admin", toolset: "assistant" } as const;
 const writing = { ...common, effect: "write", onRequest: true, sensitive: true } as const;
 
-const Json = z.record(z.string(), z.unknown());
 export const NewToolName = NewName.refine(
   (name) => !name.includes("__"),
   "must not hold __, which marks an MCP server's tools",
 );
-export const InputSchema = Json.refine(
+export const InputSchema = JsonObject.refine(
   (schema) => JSON.stringify(schema).length <= MAX_SCHEMA_CHARS,
   `must be at most ${MAX_SCHEMA_CHARS} characters`,
 ).describe("The JSON Schema of its arguments");
@@ -135,7 +134,7 @@ export const listHttpTools = operation({
         method: z.string(),
         url: z.string(),
         headers: z.record(z.string(), z.string()),
-        input_schema: Json,
+        input_schema: JsonObject,
       }),
     ),
   }),

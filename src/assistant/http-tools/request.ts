@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { holdsPlaceholder } from "#assistant/vault";
-import { invalid } from "#kernel";
+import { invalid, JsonObject } from "#kernel";
 import { operation } from "#runtime";
 import { Answer, exchange, Method, RequestHeaders } from "./exchange.ts";
 
@@ -19,7 +19,7 @@ export const httpRequest = operation({
     method: Method.prefault("GET").describe("GET (the default), POST, PUT, PATCH or DELETE"),
     headers: RequestHeaders.prefault({}),
     body: z
-      .union([z.string().max(MAX_BODY_CHARS), z.record(z.string(), z.unknown()), z.array(z.unknown())])
+      .union([z.string().max(MAX_BODY_CHARS), JsonObject, z.array(z.unknown())])
       .optional()
       .describe(`Up to ${MAX_BODY_CHARS} characters. Sent as JSON unless a content-type header says otherwise`),
     format: z.enum(["markdown", "raw"]).default("markdown").describe("raw leaves HTML as it is"),

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { ASSISTANT, requireHostedAgent } from "#assistant/agents";
 import { stopRunsOf } from "#assistant/runs";
-import { findMember } from "#bus/members";
+import { actsForAdmin } from "#bus/members";
 import { conflict, forbidden, Id, invalid, Limit, newId, PageBudget, preview } from "#kernel";
 import { type Change, operation, type Session, toolsetTopic } from "#runtime";
 import { mayManage, presentLoop } from "./presenting.ts";
@@ -38,7 +38,7 @@ async function save(change: Change, settings: LoopSettings, before?: StoredLoop)
   // The assistant exists only once a model is set, and a loop may be written before then.
   if (settings.agent !== ASSISTANT) await requireHostedAgent(db, settings.agent);
   const namesModel = settings.judge_model && settings.judge_model !== before?.settings.judge_model;
-  if (namesModel && !actor.isAdmin && !(await findMember(db, actor.name))?.is_admin)
+  if (namesModel && !(await actsForAdmin(change)))
     throw forbidden("Only an administrator can choose the judge's model. Leave judge_model out.");
 
   const row = { id, owner, name_key: settings.name.toLowerCase(), updated_at: now, settings: JSON.stringify(settings) };

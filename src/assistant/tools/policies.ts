@@ -1,4 +1,4 @@
-import { findMember } from "#bus/members";
+import { actsForAdmin } from "#bus/members";
 import { forbidden } from "#kernel";
 import type { Operation, Session } from "#runtime";
 import { type Db, prepared } from "#storage";
@@ -46,8 +46,7 @@ export function enforcePolicy(session: Session, operation: Operation, input: unk
 async function enforce(session: Session, { name, who, defaultPolicy }: Operation, input: unknown) {
   const { db, actor } = session;
   const isRequest = who === "admin" && !actor.isAdmin;
-  if (isRequest && (await findMember(db, actor.name))?.is_admin !== 1)
-    throw forbidden(`Only an administrator can use ${name}. Ask one.`);
+  if (isRequest && !(await actsForAdmin(session))) throw forbidden(`Only an administrator can use ${name}. Ask one.`);
   const policy = await policyOf(db, name, defaultPolicy);
   if (policy === "off") throw forbidden(`${name} is switched off. Do without it, or ask an administrator.`);
   if ((policy === "ask" && !actor.isPerson) || isRequest) await requireApproval(session, name, input);

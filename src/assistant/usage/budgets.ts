@@ -2,7 +2,8 @@ import { fileReview, onDecision } from "#bus/reviews";
 import { BusError, SERVER } from "#kernel";
 import { ADMINS, type Change, type Services, type View } from "#runtime";
 import type { Flag } from "#storage";
-import { spentIn, today } from "./ledger.ts";
+import { today } from "#workspace/preferences";
+import { spentIn } from "./ledger.ts";
 
 /** No member can have this name. */
 export const WORKSPACE = "(workspace)";

@@ -1,5 +1,5 @@
 import type { Change, View } from "#runtime";
-import { dateIn, workspaceTimeZone } from "#workspace/preferences";
+import { today } from "#workspace/preferences";
 
 /** Whose account a model call goes on. */
 export interface Account {
@@ -22,8 +22,6 @@ declare module "#storage" {
       Record<"day" | "agent" | "model" | "context" | "member", string> & { calls: number; unpriced_calls: number };
   }
 }
-
-export const today = async ({ db, now }: View) => dateIn(await workspaceTimeZone(db), now);
 
 export async function recordUsage(
   change: Change,

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { BusError, DAY, isoTime, messageOf } from "#kernel";
 import { operation, type Services } from "#runtime";
 import { isOpenRouter, type Profile, profileOf } from "#workspace/models";
-import { today } from "./ledger.ts";
+import { today } from "#workspace/preferences";
 
 const SUMMED = ["calls", "unpriced_calls", "input_tokens", "output_tokens", "cost_usd"] as const;
 

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import type { Route } from "#kernel";
+import { JsonObject, type Route } from "#kernel";
 import { operation, validate } from "#runtime";
 import { addAutomation, askIfUnattended, requireTrigger, vetAction } from "./saving.ts";
-import { ActionFields, Automation, AutomationName, common, Json, presentAutomation } from "./schema.ts";
+import { ActionFields, Automation, AutomationName, common, presentAutomation } from "./schema.ts";
 import type { Trigger, Triggers } from "./trigger.ts";
 
 const creating = { ...common, effect: "write", creates: true, sensitive: true, output: Automation } as const;
@@ -14,7 +14,12 @@ export const createAutomation = (triggers: Triggers) =>
     summary: "Add an automation with any kind of trigger.",
     http: "POST /automations",
     unlisted: true,
-    input: z.object({ name: AutomationName, trigger_type: z.string().max(50), trigger_config: Json, ...ActionFields }),
+    input: z.object({
+      name: AutomationName,
+      trigger_type: z.string().max(50),
+      trigger_config: JsonObject,
+      ...ActionFields,
+    }),
     async prepare(session, input) {
       const trigger = requireTrigger(triggers, input.trigger_type);
       const config = validate(trigger.config, input.trigger_config, ["trigger_config"]);

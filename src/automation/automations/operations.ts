@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { stopRunsOf } from "#assistant/runs";
 import { withdrawReview } from "#bus/reviews";
-import { Id, Limit, Name, PageBudget, paused } from "#kernel";
+import { Id, JsonObject, Limit, Name, PageBudget, paused } from "#kernel";
 import { operation, validate } from "#runtime";
 import { checkOwner, requireAutomation } from "./access.ts";
 import { agentOf } from "./actions/agent.ts";
@@ -14,7 +14,6 @@ import {
   AutomationName,
   common,
   Firing,
-  Json,
   ListedAutomation,
   presentAutomation,
   presentFiring,
@@ -75,9 +74,9 @@ export const updateAutomation = (triggers: Triggers) =>
       id: Id,
       name: AutomationName.optional(),
       enabled: z.boolean().optional(),
-      trigger_config: Json.optional().describe("As get_automation shows it"),
+      trigger_config: JsonObject.optional().describe("As get_automation shows it"),
       action_type: ActionFields.action_type.optional(),
-      action_config: Json.optional(),
+      action_config: JsonObject.optional(),
     }),
     output: Automation,
     async prepare(session, input) {
@@ -135,7 +134,7 @@ export const tryAutomation = (triggers: Triggers) =>
     effect: "write",
     input: z.object({
       id: Id,
-      payload: Json.optional().describe("Default for a listener: the latest event that matches"),
+      payload: JsonObject.optional().describe("Default for a listener: the latest event that matches"),
     }),
     output: Firing,
     async prepare(session, input) {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isoTime } from "#kernel";
+import { isoTime, JsonObject } from "#kernel";
 import type { View } from "#runtime";
 import { ACTIONS } from "./actions/index.ts";
 import { ACTION_TYPES, type AutomationRow, type FiringRow, firingsOf, STATES, STATUSES } from "./store.ts";
@@ -7,12 +7,11 @@ import type { Triggers } from "./trigger.ts";
 
 export const common = { who: "member", toolset: "automation" } as const;
 
-export const Json = z.record(z.string(), z.unknown());
 export const AutomationName = z.string().trim().min(1).max(200).describe("Up to 200 characters");
 
 export const ActionFields = {
   action_type: z.enum(ACTION_TYPES),
-  action_config: Json.optional().describe(
+  action_config: JsonObject.optional().describe(
     "run_agent {agent?, prompt?, collections?, tools?, allow_tools?, report_to?}; run_tool {tool, input?}; send_message {to: member or #room, text, kind?}; assign_task {assignee?, room?, title, text?}; add_to_collection {collection}; log {}. Text may hold {{event}} or {{event.some.field}}",
   ),
 };
@@ -35,8 +34,8 @@ export const ListedAutomation = z.object({
 });
 
 export const Automation = ListedAutomation.extend({
-  trigger_config: Json,
-  action_config: Json,
+  trigger_config: JsonObject,
+  action_config: JsonObject,
   details: z.record(z.string(), z.string().optional()).describe("For its owner alone, such as a webhook's url"),
 });
 

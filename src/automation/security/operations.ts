@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { untilEnded, WaitSeconds } from "#assistant/runs";
-import { findMember } from "#bus/members";
+import { actsForAdmin } from "#bus/members";
 import { DecisionNote } from "#bus/reviews";
 import { conflict, forbidden } from "#kernel";
 import { type Change, operation, type View } from "#runtime";
@@ -16,8 +16,8 @@ const deciding = { who: "person", toolset: "automation", effect: "write", output
 const Key = z.object({ key: z.string().min(1).max(500) });
 
 /** Also an administrator's key, automation or run, which is how a scan is scheduled. */
-async function checkAdministrator({ db, actor }: View) {
-  if (!actor.isAdmin && (await findMember(db, actor.name))?.is_admin !== 1)
+async function checkAdministrator(view: View) {
+  if (!(await actsForAdmin(view)))
     throw forbidden("Only an administrator can scan the server, or see and decide what was found. Ask one.");
 }
 

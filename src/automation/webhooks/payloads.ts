@@ -1,9 +1,7 @@
-import { z } from "zod";
-import { invalid } from "#kernel";
+import { invalid, JsonObject } from "#kernel";
 import { isRecord, validate } from "#runtime";
 
 const utf8 = new TextDecoder("utf-8", { fatal: true });
-const Fields = z.record(z.string(), z.unknown());
 
 function parse(body: Uint8Array, type: string): unknown {
   const text = utf8.decode(body);
@@ -26,5 +24,5 @@ export function payloadOf(body: Uint8Array, type = ""): Record<string, unknown> 
     // The parser's own message quotes the body.
     throw invalid("The body is not valid JSON in UTF-8. Send a JSON object, a form or plain text.");
   }
-  return validate(Fields, isRecord(value) ? value : { value });
+  return validate(JsonObject, isRecord(value) ? value : { value });
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { boundedInputFrom } from "#assistant/http-tools";
 import { defineTrigger, describeMatch, Match, type Occasion, secretsOf } from "#automation/automations";
-import { newSecret, OUTSIDE_CAUSE, sha256 } from "#kernel";
+import { JsonObject, newSecret, OUTSIDE_CAUSE, sha256 } from "#kernel";
 
 export const WEBHOOK = "webhook";
 
@@ -18,7 +18,7 @@ export const WEBHOOK_FIELDS = {
     .regex(/^[ -~]{8,200}$/, "must be 8 to 200 ASCII characters")
     .optional()
     .describe("Default: one is made"),
-  schema: z.record(z.string(), z.unknown()).optional().describe("A JSON Schema that payloads must fit"),
+  schema: JsonObject.optional().describe("A JSON Schema that payloads must fit"),
   match: Match.optional().describe(
     'Ignore payloads unless these fields are equal, such as {"workflow_run.conclusion": "failure"}',
   ),

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isoTime, Text, tooLong, VIAS } from "#kernel";
+import { isoTime, JsonObject, Text, tooLong, VIAS } from "#kernel";
 import type { View } from "#runtime";
 import type { MessageRow } from "./store.ts";
 
@@ -36,7 +36,7 @@ export const Message = z.object({
   delivery: Delivery.nullable(),
   seen_at: z.string().nullable(),
   untrusted: z.boolean(),
-  metadata: z.record(z.string(), z.unknown()).optional(),
+  metadata: JsonObject.optional(),
   about: z.string().optional().describe("The id of the task, plan or result that it announces"),
   external_ref: z.string().optional(),
   error: z.string().optional(),

@@ -9,7 +9,7 @@ import {
   TOOLSETS,
   type Via,
 } from "#kernel";
-import type { Services } from "#runtime";
+import type { Services, View } from "#runtime";
 import { type Db, prepared } from "#storage";
 import { namesIn } from "./keys.ts";
 import { presenceDueAt } from "./presence.ts";
@@ -33,6 +33,10 @@ export function actorFor(member: MemberRow, via: Via): Actor {
     cause: DIRECT_CAUSE,
   };
 }
+
+/** An administrator by any credential, also their key or a run for them. `isAdmin` alone leaves those out. */
+export const actsForAdmin = async ({ db, actor }: View) =>
+  actor.isAdmin || (await findMember(db, actor.name))?.is_admin === 1;
 
 /** A bearer's credential. Delegates that have since been revoked drop out. */
 export async function credentialFor(db: Db, member: MemberRow, delegateNames: readonly string[]): Promise<Credential> {

@@ -6,7 +6,14 @@ import { createPersonalKey, listPersonalKeys, revokePersonalKey } from "./person
 import { notePresence } from "./presence.ts";
 import { createRateLimit } from "./rate-limit.ts";
 
-export { actorFor, authenticateKey, commandLineCredential, credentialFor, KEY_PREFIX } from "./credentials.ts";
+export {
+  actorFor,
+  actsForAdmin,
+  authenticateKey,
+  commandLineCredential,
+  credentialFor,
+  KEY_PREFIX,
+} from "./credentials.ts";
 export { agentEnrolled, enrol, enrolAgent, keyRevoked, memberRevoked, revoke } from "./enrolment.ts";
 export { activeKeys, issueKey, namesIn } from "./keys.ts";
 export { memberResumed, setPaused } from "./pausing.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { Decision, latestDecision } from "#bus/reviews";
-import { isoTime } from "#kernel";
+import { isoTime, JsonObject } from "#kernel";
 import type { View } from "#runtime";
 import { CardKind } from "./cards.ts";
 import { type ResultRow, titleOfResult } from "./store.ts";
@@ -14,7 +14,7 @@ export const OneResult = z.object({
     author: z.string(),
     kind: CardKind,
     title: z.string(),
-    payload: z.record(z.string(), z.unknown()),
+    payload: JsonObject,
     note: z.string().nullable(),
     task_id: z.string().nullable(),
     plan_id: z.string().nullable(),

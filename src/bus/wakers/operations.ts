@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { requireMember } from "#bus/members";
-import { Id, invalid, Limit, Name, notFound, preview, unknownName } from "#kernel";
+import { Id, invalid, JsonObject, Limit, Name, notFound, preview, unknownName } from "#kernel";
 import { operation, type View } from "#runtime";
 import { settleOptions } from "./options.ts";
 import { chosenWakerId, removeWaker, saveWaker } from "./registry.ts";
@@ -31,7 +31,7 @@ export function wakerOperations(kinds: ReadonlyMap<string, Waker>) {
     input: z.object({
       name: Name,
       kind: Name.describe("A kind from list_wakers"),
-      options: z.record(z.string(), z.unknown()).default({}),
+      options: JsonObject.default({}),
     }),
     output: z.object({ waker: WakerView }),
     async run(change, { name, kind, options: given }) {

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { stopSignal } from "../stopping.ts";
 
 export function addLocalCommands(program: Command): void {
   program
@@ -35,9 +36,7 @@ export function addLocalCommands(program: Command): void {
         import("../../local/connections.ts"),
         import("../../local/listen.ts"),
       ]);
-      const stopping = new AbortController();
-      for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => stopping.abort());
-      await listen(chooseAccess(options), { command: options.exec, signal: stopping.signal, log: console.error });
+      await listen(chooseAccess(options), { command: options.exec, signal: stopSignal(), log: console.error });
     });
 
   withAccess(program.command("channel"))

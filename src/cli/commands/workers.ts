@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { CAPABILITIES, type Capability } from "../../kernel/worker-jobs/catalogue.ts";
 import { print, printable, table } from "../output.ts";
+import { stopSignal } from "../stopping.ts";
 import { withCaller } from "../with-app.ts";
 
 const MAX_TIMEOUT_MINUTES = 720;
@@ -22,11 +23,9 @@ async function runWorker(capability: Capability, options: { url?: string; sandbo
   const key = process.env.AGENT_BUS_KEY?.trim();
   if (!key) throw new Error("Set AGENT_BUS_KEY to a worker's key. `agent-bus worker add` makes one.");
   const url = busOrigin(options.url || process.env.AGENT_BUS_URL || "http://127.0.0.1:43123");
-  const stopping = new AbortController();
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => stopping.abort());
   const log = (line: string) => console.error(printable(line));
   const { sandbox, timeout: timeoutMinutes } = options;
-  await work({ url, key }, { capability, sandbox, timeoutMinutes, signal: stopping.signal, log });
+  await work({ url, key }, { capability, sandbox, timeoutMinutes, signal: stopSignal(), log });
 }
 
 export function addWorkerCommands(program: Command): void {

@@ -9,6 +9,7 @@ import type { Caller } from "#app";
 import { parseSettings } from "#kernel";
 import { print } from "../output.ts";
 import { type RunningServer, startServer } from "../server.ts";
+import { stopSignal } from "../stopping.ts";
 import { assembleCast, REACHED_BY } from "./cast.ts";
 import { EXCHANGES, PLAN, ROOM } from "./script.ts";
 
@@ -66,9 +67,8 @@ async function perform({ app, localUrl }: RunningServer, password: string, comma
 
 /** Reads no setting and no data of the user's. */
 export async function runDemo(command: Command): Promise<void> {
-  const stopping = new AbortController();
-  const stopped = once(stopping.signal, "abort");
-  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(name, () => stopping.abort());
+  const stopping = stopSignal();
+  const stopped = once(stopping, "abort");
 
   const folder = mkdtempSync(join(tmpdir(), "agent-bus-demo-"));
   const password = randomBytes(6).toString("hex");
@@ -76,7 +76,7 @@ export async function runDemo(command: Command): Promise<void> {
   let server: RunningServer | undefined;
   try {
     server = await startServer(parseSettings(folder, values));
-    await Promise.race([stopped, perform(server, password, command, stopping.signal)]);
+    await Promise.race([stopped, perform(server, password, command, stopping)]);
     await stopped;
   } finally {
     await server?.stop();

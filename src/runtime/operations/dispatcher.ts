@@ -8,6 +8,7 @@ import {
   forbidden,
   holdsUntrusted,
   invalid,
+  isId,
   isOffered,
   refusal,
   UNTRUSTED_NOTICE,
@@ -43,7 +44,6 @@ export type Result = Record<string, unknown>;
 
 export const IdempotencyKey = z.union([z.string().max(200), z.number()], "must be text of at most 200 characters");
 const AsAgent = z.string().transform(canonicalName);
-const LOGGABLE_ID = /^[a-z]+_[0-9a-f]{26}$/;
 
 /** The one door to every operation. Whatever must hold on every surface is enforced here. */
 export class Dispatcher {
@@ -191,7 +191,7 @@ export class Dispatcher {
 
   /** Names, ids and codes only: never anyone's text, and never a secret. */
   #log(request: CallRequest, trace: Trace, result?: Result, error?: BusError) {
-    const idOf = (value: unknown) => (typeof value === "string" && LOGGABLE_ID.test(value) ? value : undefined);
+    const idOf = (value: unknown) => (typeof value === "string" && isId(value) ? value : undefined);
     const caller = request.credential.actor.name;
     const ms = performance.now() - trace.startedAt;
     const line = {

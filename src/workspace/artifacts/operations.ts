@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { invalid, Text, tooLong } from "#kernel";
+import { invalid, JsonObject, Text, tooLong } from "#kernel";
 import { operation } from "#runtime";
 import {
   Clear,
@@ -39,7 +39,7 @@ const Fields = z.object({
   visibility: Choice(VISIBILITIES).describe(
     "private (a new artifact's default), workspace, or unlisted or public, which anyone can read at its view_url",
   ),
-  state: z.record(z.string(), z.unknown()).optional().describe("Replaces what an interactive page has saved"),
+  state: JsonObject.optional().describe("Replaces what an interactive page has saved"),
   ...Filing,
 });
 

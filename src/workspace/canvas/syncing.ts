@@ -1,6 +1,6 @@
 // How a page keeps its copy of a canvas: it sends its edits, then reads what has changed since its version.
 import { z } from "zod";
-import { Reset } from "#kernel";
+import { JsonObject, Reset } from "#kernel";
 import { operation } from "#runtime";
 import { ItemRef, ItemShape, isUntrusted, presentItem } from "#workspace/items";
 import { type CanvasKind, ElementId, requireCanvas } from "./kind.ts";
@@ -9,7 +9,7 @@ import { elementsOf, liveElementsOf } from "./store.ts";
 
 const MAX_EDITS = 1000;
 
-const Fields = z.record(z.string(), z.unknown());
+const Fields = JsonObject;
 const Edit = z.object({
   id: ElementId,
   create: Fields.optional().describe("The fields to start from, if the element is not there"),

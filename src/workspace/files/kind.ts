@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { JsonObject } from "#kernel";
 import { defineKind } from "#workspace/items";
 import { LINK_LIFETIMES, signedLink } from "./signing.ts";
 
@@ -20,7 +21,7 @@ const FileData = Reading.extend({
   size: z.int(),
   sha256: z.string(),
   tags: z.array(z.string()),
-  source: z.record(z.string(), z.unknown()).optional(),
+  source: JsonObject.optional(),
   /** In its permanent link, while it has one. */
   public_token: z.string().nullable(),
   /** Signed links name this, so raising it takes them all back. */

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isoTime } from "#kernel";
+import { isoTime, JsonObject } from "#kernel";
 import { defineKind } from "#workspace/items";
 
 export const SOURCES = ["email", "slack", "whatsapp", "sms", "webhook", "manual", "other"] as const;
@@ -24,7 +24,7 @@ const InboundData = z.object({
   external_id: z.string().optional(),
   received_at: z.number(),
   attachments: z.array(Attachment),
-  metadata: z.record(z.string(), z.unknown()).optional(),
+  metadata: JsonObject.optional(),
 });
 export type InboundData = z.output<typeof InboundData>;
 

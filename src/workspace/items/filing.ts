@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { invalid } from "#kernel";
+import { invalid, isId } from "#kernel";
 import { type Change, hook, type View } from "#runtime";
 import { audienceOf, checkMay, isShared, mayEdit, visibleItems } from "./access.ts";
 import { createItem } from "./changes.ts";
 import { defineKind, type Kind, visibilitiesOf } from "./kind.ts";
-import { findVisible, isItemId, requireItem } from "./references.ts";
+import { findVisible, requireItem } from "./references.ts";
 import type { Listed } from "./store.ts";
 
 /** A collection is an item too. Being in one grants no access. */
@@ -21,7 +21,7 @@ export const isFileable = (kind: Kind) => kind.name !== collection.name && !visi
 
 /** By id or name. A new name makes a private collection. */
 export async function collectionFor(change: Change, ref: string) {
-  if (isItemId(ref)) return requireItem(change, collection, ref);
+  if (isId(ref)) return requireItem(change, collection, ref);
   // An administrator sees others' private collections too, and does not mean one of those by its name.
   const asMember = { ...change, actor: { ...change.actor, isAdmin: false } };
   return (

@@ -1,12 +1,9 @@
 // How a caller names an item: by its id, by the key that they gave it, or by its title.
-import { conflict, notFound, preview } from "#kernel";
+import { conflict, isId, notFound, preview } from "#kernel";
 import type { View } from "#runtime";
 import { checkMay, mayEdit, mayManage, type Scope, visibleItems } from "./access.ts";
 import type { Kind } from "./kind.ts";
 import { fold, type Item, type ItemRow, withData } from "./store.ts";
-
-/** Never read as a title, or an item titled with another's id could stand in for it. */
-export const isItemId = (ref: string) => /^[a-z]+_[0-9a-f]{26}$/.test(ref);
 
 export const titledItems = (view: View, kinds: readonly Kind[], title: string, scope?: Scope) =>
   visibleItems(view, kinds, scope).where("folded_title", "=", fold(title));
@@ -14,7 +11,8 @@ export const titledItems = (view: View, kinds: readonly Kind[], title: string, s
 async function findRow(view: View, kinds: readonly Kind[], ref: string, scope?: Scope): Promise<ItemRow | undefined> {
   const { name } = view.actor;
   const narrowed = visibleItems(view, kinds, { ...scope, isNarrowed: true }).selectAll();
-  if (isItemId(ref)) return narrowed.where("id", "=", ref).executeTakeFirst();
+  // Never read as a title, or an item titled with another's id could stand in for it.
+  if (isId(ref)) return narrowed.where("id", "=", ref).executeTakeFirst();
 
   const [only] = kinds.length === 1 ? kinds : [];
   if (only?.indexed) {

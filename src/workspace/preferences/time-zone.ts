@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { serverState } from "#runtime";
+import { serverState, type View } from "#runtime";
 import type { Db } from "#storage";
 
 export const storedTimeZone = serverState<string>("time zone");
@@ -13,6 +13,8 @@ export function dateIn(timeZone: string, moment: number): string {
   const { year, month, day } = Object.fromEntries(format.formatToParts(moment).map(({ type, value }) => [type, value]));
   return `${year}-${month}-${day}`;
 }
+
+export const today = async ({ db, now }: View) => dateIn(await workspaceTimeZone(db), now);
 
 /** Corrects the letter case. An alias stays as typed, because ICU would turn Kyiv into Kiev and Kolkata into Calcutta. */
 function spelling(typed: string): string | undefined {

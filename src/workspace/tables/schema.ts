@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { JsonObject } from "#kernel";
 import type { View } from "#runtime";
 import { COLUMN_TYPES, isReservedName, MAX_NAME_CHARS, ROW_ID } from "#workspace/cells";
 import { Filing, ItemShape, type Listed, presentItem, Sharing, Title } from "#workspace/items";
@@ -31,7 +32,7 @@ export const Details = z.object({
 });
 export type Details = z.output<typeof Details>;
 
-export const Cells = z.record(z.string(), z.unknown());
+export const Cells = JsonObject;
 export type Cells = z.output<typeof Cells>;
 
 export const ShownColumn = z.object({ name: z.string(), type: z.enum(COLUMN_TYPES) });

@@ -3,8 +3,9 @@ import { z } from "zod";
 import { Name } from "#kernel";
 import { operation } from "#runtime";
 import { ItemRef, LISTED_COLUMNS, Listing, matchingItems, Page, pageOfItems, requireItem } from "#workspace/items";
+import { today } from "#workspace/preferences";
 import { Lane, todo } from "./kind.ts";
-import { Day, presentTodo, presentTodos, Todo, today } from "./schema.ts";
+import { Day, presentTodo, presentTodos, Todo } from "./schema.ts";
 
 const READS = { who: "member", effect: "read", toolset: "workspace" } as const;
 const REST_PAGE_ROWS = 100;

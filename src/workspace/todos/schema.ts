@@ -2,10 +2,8 @@ import { z } from "zod";
 import { codeOf, TaskStatus } from "#bus/tasks";
 import type { View } from "#runtime";
 import { ItemShape, type Listed, presentItems } from "#workspace/items";
-import { dateIn, workspaceTimeZone } from "#workspace/preferences";
+import { today } from "#workspace/preferences";
 import { TodoData } from "./kind.ts";
-
-export const today = async ({ db, now }: View) => dateIn(await workspaceTimeZone(db), now);
 
 export const Day = z.iso.date("must be a day of the calendar, as YYYY-MM-DD");
 

@@ -1,11 +1,10 @@
 import { z } from "zod";
-import { invalid } from "#kernel";
+import { invalid, JsonObject } from "#kernel";
 import { IdempotencyKey, operation, publishedSchema } from "#runtime";
 import { RUN_TOOL, runAlone, runChain, type Step } from "./chain.ts";
 
 const MAX_STEPS = 10;
 
-const Json = z.record(z.string(), z.unknown());
 const ToolName = z.string().trim().min(1).max(200);
 
 function refuseNesting(steps: Step[]) {
@@ -25,9 +24,9 @@ export const runTool = operation({
   sensitive: true,
   input: z.object({
     tool: ToolName.optional(),
-    input: Json.optional().describe("That tool's arguments"),
+    input: JsonObject.optional().describe("That tool's arguments"),
     steps: z
-      .array(z.object({ tool: ToolName, input: Json.default({}) }))
+      .array(z.object({ tool: ToolName, input: JsonObject.default({}) }))
       .min(1)
       .max(MAX_STEPS)
       .optional()
@@ -36,8 +35,8 @@ export const runTool = operation({
   }),
   output: z.object({
     tool: z.string().optional(),
-    steps: z.array(z.object({ tool: z.string(), result: Json })).optional(),
-    result: Json.describe("Of the last step"),
+    steps: z.array(z.object({ tool: z.string(), result: JsonObject })).optional(),
+    result: JsonObject.describe("Of the last step"),
   }),
   async run(session, { tool, input, steps, idempotency_key }) {
     const key = idempotency_key?.toString();
@@ -59,7 +58,7 @@ const Tool = z.object({
   description: z.string(),
   effect: z.enum(["read", "write", "external"]),
   toolset: z.string(),
-  input_schema: Json,
+  input_schema: JsonObject,
 });
 
 export const listRunnableTools = operation({

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
+import { JsonObject } from "#kernel";
 import { type Change, operation, validate } from "#runtime";
 import {
   createItem,
@@ -78,7 +79,7 @@ export const updateWidget = operation({
     title: Title.optional(),
     type: Definition.shape.type.optional(),
     source: Definition.shape.source.optional(),
-    spec: z.record(z.string(), z.unknown()).optional().describe("As in create_widget. It replaces the whole spec"),
+    spec: JsonObject.optional().describe("As in create_widget. It replaces the whole spec"),
     ...Placing,
     version: Version,
   }),

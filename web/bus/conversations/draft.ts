@@ -1,4 +1,5 @@
 import { useState } from "react";
+import { randomId } from "../../api/random-id.ts";
 
 interface Draft {
   text: string;
@@ -6,7 +7,7 @@ interface Draft {
   key: string;
 }
 
-const draftOf = (text: string): Draft => ({ text, key: crypto.getRandomValues(new Uint32Array(4)).join("-") });
+const draftOf = (text: string): Draft => ({ text, key: randomId() });
 
 /** What is typed in a conversation. It outlasts leaving the page, a reload and a failed send. */
 export function useDraft(conversation: string) {

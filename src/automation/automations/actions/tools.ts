@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { BusError, isoTime, preview, refusal, truncate } from "#kernel";
+import { BusError, isoTime, JsonObject, preview, refusal, truncate } from "#kernel";
 import { type Operation, type Problem, problemsOf, publishedSchema, type Session, withAliases } from "#runtime";
 import { Title } from "#workspace/items";
 import { type AutomationRow, extrasOf } from "../store.ts";
@@ -42,7 +42,7 @@ async function call(performance: Performance, tool: Operation, input: object) {
 const ToolCall = z.strictObject({
   tool: z.string().trim().min(1).max(200),
   /** Without one, the payload itself. */
-  input: z.record(z.string(), z.unknown()).optional(),
+  input: JsonObject.optional(),
 });
 type ToolCall = z.output<typeof ToolCall>;
 
