@@ -4,8 +4,8 @@ import { createHttpTool, deleteHttpTool, listHttpTools, updateHttpTool } from ".
 import { httpRequest } from "./request.ts";
 import { allHttpTools } from "./store.ts";
 
-export { boundedInputFrom, inputFrom } from "./calling.ts";
 export { Method, RequestHeaders } from "./exchange.ts";
+export { boundedInputFrom, inputFrom } from "./input-schema.ts";
 export { InputSchema, NewToolName } from "./operations.ts";
 export { allHttpTools } from "./store.ts";
 

@@ -3,8 +3,9 @@ import { forgetPolicies, KEPT_NAMES } from "#assistant/tools";
 import { destinationOf } from "#assistant/vault";
 import { conflict, invalid, isoTime, JsonObject, messageOf, Name, NewName, Text, unknownName } from "#kernel";
 import { type Change, checkUrl, type JsonSchema, operation, toolsetTopic } from "#runtime";
-import { inputFrom, URL_ARGUMENT } from "./calling.ts";
+import { URL_ARGUMENT } from "./calling.ts";
 import { Method, RequestHeaders } from "./exchange.ts";
+import { inputFrom } from "./input-schema.ts";
 import { allHttpTools, type HttpTool, saveHttpTool } from "./store.ts";
 
 const MAX_TOOLS = 100;

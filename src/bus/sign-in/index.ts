@@ -6,17 +6,16 @@ import { changePassword, createPasswordLink, endSessions } from "./operations.ts
 import { adoptOwnerPassword } from "./passwords.ts";
 import { holdSignInsUntil } from "./readiness.ts";
 
+export { choosePassword, signIn } from "./by-password.ts";
 export { hashPassword, passwordMatches } from "./hashing.ts";
 export { askForLink, signInByLink } from "./link-requests.ts";
 export {
   canAnyoneSignIn,
-  choosePassword,
   endPasswordLinksBy,
   forgetSignIn,
   NewPassword,
   ownerNeedsPassword,
   savePassword,
-  signIn,
 } from "./passwords.ts";
 export { signInsReady } from "./readiness.ts";
 export { authenticateSession, endSession, SESSION_LIFETIME_MS, signedOutEverywhere, startSession } from "./sessions.ts";

@@ -1,21 +1,12 @@
 import { z } from "zod";
 import { setAddress } from "#bus/letters";
 import { findMember } from "#bus/members";
-import { conflict, forbidden, Name, newSecret, SERVER, sha256, unauthorized } from "#kernel";
-import {
-  ADMINS,
-  type Change,
-  memberTopic,
-  type Services,
-  type Session,
-  type View,
-  validate,
-  withLockout,
-} from "#runtime";
+import { conflict, forbidden, newSecret, SERVER, sha256 } from "#kernel";
+import { ADMINS, type Change, memberTopic, type Services, type Session, type View, withLockout } from "#runtime";
 import type { Db } from "#storage";
 import { hashPassword, passwordMatches } from "./hashing.ts";
 import { signInsReady } from "./readiness.ts";
-import { endSessionsOf, startSession } from "./sessions.ts";
+import { endSessionsOf } from "./sessions.ts";
 
 declare module "#storage" {
   interface Tables {
@@ -104,52 +95,4 @@ export async function adoptOwnerPassword({ db, settings, write }: Services): Pro
   if (stored && (await passwordMatches(OWNER_PASSWORD, stored))) return;
   const hash = await hashPassword(OWNER_PASSWORD);
   await write(SERVER, (change) => savePassword(change, OWNER_NAME, hash));
-}
-
-const SignIn = z.object({ name: Name.optional(), password: Password });
-
-/** Not an operation, because it comes before there is a credential. Returns the new cookie's value. */
-export async function signIn(services: Services, input: unknown, address: string) {
-  const { db, settings, write } = services;
-  const { name = settings.OWNER_NAME, password } = validate(SignIn, input);
-  const byAddress = { key: `sign-in from ${address}`, failures: 5 };
-  const byName = { key: `sign-in as ${sha256(name)}`, failures: 50 };
-
-  await signInsReady(services);
-  const token = await withLockout(services, [byAddress, byName], async () => {
-    const hash = await passwordHashOf(db, name);
-    if (!(await passwordMatches(password, hash)) || (await findMember(db, name))?.revoked_at !== null) return undefined;
-    // The password may have changed while it was being checked.
-    return write(SERVER, async (change) =>
-      (await passwordHashOf(change.db, name)) === hash ? startSession(change, name) : undefined,
-    );
-  });
-  if (!token) throw unauthorized("That name and password do not match.");
-  return { name, token };
-}
-
-const Choice = z.object({ token: z.string(), password: NewPassword });
-
-/** Spends a one-time link, and signs its person in. */
-export async function choosePassword(services: Services, input: unknown) {
-  const { token, password } = validate(Choice, input);
-  async function holder({ db, now }: View) {
-    const links = db.selectFrom("password_links").select("member").where("hash", "=", sha256(token));
-    const link = await links.where("expires_at", ">", now).executeTakeFirst();
-    if (!link)
-      throw unauthorized(
-        "This link was used or has expired. An administrator can make a new one, and so can `agent-bus password-link`.",
-      );
-    return link.member;
-  }
-
-  // Checked before the slow hash, so that a stranger cannot keep the server busy with it.
-  await signInsReady(services);
-  await holder(services.view(SERVER));
-  const hash = await hashPassword(password);
-  return services.write(SERVER, async (change) => {
-    const name = await holder(change);
-    await savePassword(change, name, hash);
-    return { name, token: await startSession(change, name) };
-  });
 }
