@@ -3,7 +3,7 @@ import { invalid, messageOf } from "#kernel";
 import { describeLocation, type Location, type Upgrade, upgradeAt } from "#storage";
 import { absolute, readTextFile } from "./user-files.ts";
 
-export type Outcome = { database: string } & (Upgrade | { error: string });
+type Outcome = { database: string } & (Upgrade | { error: string });
 
 /** A `postgres://` URL, or a data folder. Anything else that may hold a password is refused without being shown. */
 export function locationOf(text: string, where: string, base = "."): Location {

@@ -50,7 +50,7 @@ function parseObject(text: string): Record<string, unknown> | undefined {
   }
 }
 
-export type Answer = Awaited<ReturnType<typeof exchange>>;
+type Answer = Awaited<ReturnType<typeof exchange>>;
 
 /** The bus's own refusal, or else word that something else answered, as a proxy does while the bus restarts. */
 export function failureOf(url: string, { status, headers, json }: Answer): BusError {

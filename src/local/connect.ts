@@ -11,7 +11,7 @@ import { type Connection, findConnection, listConnections, saveConnection } from
 import { forgetAnnounced } from "./hooks/announced.ts";
 import { type FileChange, planEdits, writeChanges } from "./settings/files.ts";
 
-export interface Target {
+interface Target {
   agent: string;
   project: string | undefined;
 }

@@ -16,7 +16,7 @@ export { type Call, defineFeature, type Feature } from "./feature.ts";
 export type { GuardedFetch, GuardedRequest, GuardedResponse, Network } from "./guarded-fetch.ts";
 export { hook, on } from "./hooks.ts";
 export { deadlineSweep } from "./jobs/deadline-sweep.ts";
-export { type Job, type JobRun, job, RetryLater } from "./jobs/job.ts";
+export { type JobRun, job, RetryLater } from "./jobs/job.ts";
 export { hasItsEvent } from "./jobs/store.ts";
 export { withLockout } from "./lockouts.ts";
 export { createLog, type Log } from "./log.ts";

@@ -15,7 +15,7 @@ export interface IndexEntry {
   audience: readonly string[];
 }
 
-export interface TextQuery {
+interface TextQuery {
   /** An entry must hold them all. */
   terms: readonly { text: Terms; isPrefix: boolean }[];
   kinds: readonly string[];
@@ -24,7 +24,7 @@ export interface TextQuery {
 }
 
 /** An engine's own full-text index. Entries are named by their kind and `ref`. */
-export interface TextIndex {
+interface TextIndex {
   /** None of them may be there already. */
   add(kind: string, entries: readonly IndexEntry[]): Promise<void>;
   remove(kind: string, refs: readonly string[]): Promise<void>;

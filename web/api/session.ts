@@ -3,7 +3,7 @@ import { createContext, use } from "react";
 import { SESSION_KEY } from "./cache.ts";
 import { request } from "./client.ts";
 
-export interface SignedIn {
+interface SignedIn {
   person: { name: string; is_admin: boolean };
   cursor: number;
   public_url: string;

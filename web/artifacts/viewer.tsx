@@ -1,5 +1,4 @@
 import { useRead } from "../api/operations.ts";
-import { Loaded } from "../ui/states.tsx";
 import { Preview } from "./preview.tsx";
 import type { Artifact } from "./types.ts";
 
@@ -9,9 +8,4 @@ export const useArtifact = (id: string) =>
 /** It fills a flex column. An interactive page's state is saved if the reader may edit it. */
 export const ArtifactView = ({ item }: { item: Artifact }) => (
   <Preview key={item.id} writing={item} state={item.state} saveTo={item.can_edit ? item.id : undefined} />
-);
-
-/** An artifact beside something else, such as a chat. It follows every edit. */
-export const ArtifactViewer = ({ id }: { id: string }) => (
-  <Loaded query={useArtifact(id)}>{(item) => <ArtifactView item={item} />}</Loaded>
 );

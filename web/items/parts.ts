@@ -1,6 +1,5 @@
 // What a kind's pages are made of. A folder's `index.ts` imports only kind.ts, which keeps these out of the first script.
 export { CollectionPicker, useCollections } from "./collection-picker.tsx";
-export { FileInto } from "./filing.tsx";
 export { ItemFormPage } from "./form-page.tsx";
 export { ItemForm, StaleNotice } from "./item-form.tsx";
 export { ItemActions, ItemCard, ItemFacts, ItemGrid, ItemRow } from "./item-views.tsx";

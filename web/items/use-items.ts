@@ -7,7 +7,6 @@ import { useSettled } from "../ui/settled.ts";
 import type { Item } from "./kind.ts";
 
 type Read = Extract<Route, `GET ${string}`>;
-export type Filter = ReturnType<typeof useFilter>;
 
 function useFilter() {
   const [search, change] = useAddress<"collection" | "trash">();

@@ -59,7 +59,7 @@ export async function presentChat(view: View, chat: Chat): Promise<z.input<typeo
 export const RATINGS = ["up", "down"] as const;
 
 /** A message's metadata. An answer keeps what made it, because its run is not kept for ever. */
-export const Extras = z.object({
+const Extras = z.object({
   attachments: z.array(Attachment).default([]).describe("The files sent with it, or the items that an answer made"),
   model: z.string().optional(),
   tools: z.array(z.string()).optional(),

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { InputSchema, NewToolName } from "#assistant/http-tools";
 import { JsonObject, Text } from "#kernel";
 
-export const MAX_SOURCE_CHARS = 50_000;
+const MAX_SOURCE_CHARS = 50_000;
 
 export const common = { who: "admin", toolset: "assistant", unlisted: true } as const;
 

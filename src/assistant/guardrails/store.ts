@@ -23,7 +23,7 @@ declare module "#storage" {
   }
 }
 
-export const INJECTION_SCREEN: Guardrail = {
+const INJECTION_SCREEN: Guardrail = {
   name: "prompt-injection",
   title: "Prompt injection screen",
   instructions:

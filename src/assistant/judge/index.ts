@@ -24,7 +24,7 @@ const Given = z.object({
   reason: z.string().catch(""),
 });
 
-export interface Submission {
+interface Submission {
   request: string;
   answer: string;
   reference?: string | undefined;
@@ -33,7 +33,7 @@ export interface Submission {
   model?: string | undefined;
 }
 
-export interface Verdict {
+interface Verdict {
   passed: boolean;
   /** From 0 to 100. Null if the judge gave no verdict, which `reason` then says. */
   score: number | null;

@@ -5,7 +5,7 @@ import { phraseOf, shareKept } from "./words.ts";
 
 export type Action = "create" | "append" | "revise" | "supersede";
 
-export interface Update {
+interface Update {
   action: Action;
   heading: Heading;
   text: string;
@@ -16,7 +16,7 @@ export interface Update {
   isFromOutside: boolean;
 }
 
-export interface Target {
+interface Target {
   heading: Heading;
   text: string;
   isConfirmed: boolean;

@@ -6,7 +6,7 @@ export const common = { who: "member", toolset: "workspace" } as const;
 
 /** An item of any kind, as it is called now. */
 export const Named = z.object({ id: z.string(), kind: z.string(), title: z.string() });
-export type Names = ReadonlyMap<string, z.output<typeof Named>>;
+type Names = ReadonlyMap<string, z.output<typeof Named>>;
 
 export const Claim = z.object({
   statement: z.string(),

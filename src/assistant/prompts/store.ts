@@ -1,7 +1,7 @@
 import type { Db, Flag } from "#storage";
 import { BUILT_IN_PROMPTS } from "./built-in.ts";
 
-export interface PromptRow {
+interface PromptRow {
   name: string;
   title: string;
   /** Null for a built-in prompt that was only switched on or off. */

@@ -71,7 +71,7 @@ export async function startRun(change: Change, spec: RunSpec): Promise<RunRow> {
   return run;
 }
 
-export type Ending = { text: string } | { reason: Reason; error: string; text?: string | undefined };
+type Ending = { text: string } | { reason: Reason; error: string; text?: string | undefined };
 
 /** `before` must be live, and read in this change. */
 export async function endRun(change: Change, before: RunRow, ending: Ending): Promise<RunRow> {

@@ -4,7 +4,6 @@ import { type Db, type Flag, prepared } from "#storage";
 import type { RunOptions } from "./spec.ts";
 
 export const STATUSES = ["queued", "running", "waiting", "done", "failed", "stopped"] as const;
-export const LIVE = ["queued", "running", "waiting"] as const;
 
 /** Why a run ended without an answer. */
 export const REASONS = [

@@ -22,14 +22,13 @@ export {
   armed,
   extrasOf,
   type FiringRow,
-  findAutomation,
   findFiring,
   findFiringByKey,
   firingsOf,
   secretsOf,
   updateAutomationRow,
 } from "./store.ts";
-export { defineTrigger, type Trigger } from "./trigger.ts";
+export { defineTrigger } from "./trigger.ts";
 
 /** A trigger and an action, with one log. Each kind of trigger is a feature of its own. */
 export function automations(kinds: readonly Trigger[]) {

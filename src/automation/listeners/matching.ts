@@ -3,7 +3,7 @@ import { type AutomationRow, acceptedBy, fieldOf, Match, matches } from "#automa
 import { BOOKKEEPING } from "#bus/activity";
 import type { BusEvent } from "#runtime";
 
-export const EventPattern = z
+const EventPattern = z
   .string()
   .trim()
   .toLowerCase()
@@ -52,7 +52,7 @@ const factsOf = (event: BusEvent) => ({
 export const isHeardBy = ({ event_type, match }: Listening, event: BusEvent) =>
   patternsFor(event.type).includes(event_type) && matches(match, factsOf(event));
 
-export type Listener = Pick<AutomationRow, "id" | "owner" | "armed_seq" | "trigger_config">;
+type Listener = Pick<AutomationRow, "id" | "owner" | "armed_seq" | "trigger_config">;
 
 type Entry = Listener & Listening;
 

@@ -22,14 +22,14 @@ const CALLS_PER_MINUTE = 120;
 const LISTED_PROBLEMS = 50;
 const DELIVERY_HEADERS = ["idempotency-key", "x-github-delivery", "webhook-id"];
 
-export interface Delivery {
+interface Delivery {
   token: string;
   header(name: string): string | undefined;
   /** As it arrived, which is what a signature covers. */
   body(): Promise<Uint8Array>;
 }
 
-export type Receipt =
+type Receipt =
   | { kind: "ping" }
   | { kind: "rejected"; detail: string; fields: Problem[] }
   | { kind: "accepted" | "duplicate"; firing: FiringRow; automation: AutomationRow; isAwaited: boolean };

@@ -4,7 +4,7 @@ import { type ItemTitles, listActivity } from "./feed.ts";
 
 export { changesSince, listChanges } from "./changes.ts";
 export { Area, areaOf, BOOKKEEPING, type ItemTitles, latestActivity, readersOf, TitledEvent } from "./feed.ts";
-export { Event, EventPage, pageOf, SCANNED_PER_PAGE } from "./paging.ts";
+export { Event } from "./paging.ts";
 export { topicsOf } from "./topics.ts";
 
 export const activity = (titlesOf: ItemTitles) => defineFeature({ operations: [listChanges, listActivity(titlesOf)] });

@@ -2,7 +2,7 @@ import { AGENT_TYPES, activeMembers, type MemberRow, requireAgent } from "#bus/m
 import { invalid } from "#kernel";
 import type { Db } from "#storage";
 
-export const usesOAuth = ({ type }: Pick<MemberRow, "type">) => type !== "person" && AGENT_TYPES[type] === "oauth";
+const usesOAuth = ({ type }: Pick<MemberRow, "type">) => type !== "person" && AGENT_TYPES[type] === "oauth";
 
 export const oauthAgents = async (db: Db) => (await activeMembers(db)).filter(usesOAuth);
 

@@ -6,7 +6,7 @@ export { Address, addressOf, holderOf, setAddress } from "./addresses.ts";
 export { checkAllowance, spendAllowance } from "./allowances.ts";
 
 /** Plain text from the server itself, which holds a secret link. */
-export interface Letter {
+interface Letter {
   to: string;
   subject: string;
   text: string;

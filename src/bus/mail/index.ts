@@ -6,7 +6,6 @@ import { reply, sendMessage } from "./sending.ts";
 
 export { acknowledge, addProgress } from "./handling.ts";
 export { answer } from "./sending.ts";
-export { progressOf } from "./store.ts";
 
 export const mail = defineFeature({
   operations: [

@@ -9,7 +9,7 @@ declare module "#storage" {
   }
 }
 
-export const MAX_PROGRESS_LINES = 20;
+const MAX_PROGRESS_LINES = 20;
 
 const latestProgress = prepared((db, p: { id: string }) =>
   db

@@ -16,8 +16,6 @@ import { presenceDueAt } from "./presence.ts";
 import { toolsetsOf } from "./schema.ts";
 import { findMember, type MemberRow, requireMember } from "./store.ts";
 
-export const KEY_PREFIX = "ab_";
-
 export function actorFor(member: MemberRow, via: Via): Actor {
   const isHuman = member.type === "person";
   const isPerson = isHuman && via === "browser";

@@ -6,16 +6,9 @@ import { createPersonalKey, listPersonalKeys, revokePersonalKey } from "./person
 import { notePresence } from "./presence.ts";
 import { createRateLimit } from "./rate-limit.ts";
 
-export {
-  actorFor,
-  actsForAdmin,
-  authenticateKey,
-  commandLineCredential,
-  credentialFor,
-  KEY_PREFIX,
-} from "./credentials.ts";
+export { actorFor, actsForAdmin, authenticateKey, commandLineCredential, credentialFor } from "./credentials.ts";
 export { agentEnrolled, enrol, enrolAgent, keyRevoked, memberRevoked, revoke } from "./enrolment.ts";
-export { activeKeys, issueKey, namesIn } from "./keys.ts";
+export { activeKeys, namesIn } from "./keys.ts";
 export { memberResumed, setPaused } from "./pausing.ts";
 export { memberSeen, PRESENCE_STEP_MS } from "./presence.ts";
 export { AGENT_TYPES, AgentType, Description, Member, Presence, presentMember, presentPresence } from "./schema.ts";

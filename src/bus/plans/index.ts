@@ -3,7 +3,7 @@ import { approvePlan, editPlan, onPlanDecision, pausePlan, rejectPlan, resumePla
 import { stepReactions } from "./enforcement.ts";
 import { getPlan, listPlans, proposePlan } from "./operations.ts";
 
-export { findPlan, type PlanRow, requirePlan, stepsOf } from "./store.ts";
+export { findPlan, requirePlan, stepsOf } from "./store.ts";
 
 export const plans = defineFeature({
   operations: [proposePlan, getPlan, listPlans, editPlan, approvePlan, rejectPlan, pausePlan, resumePlan],

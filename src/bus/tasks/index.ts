@@ -19,7 +19,6 @@ export { noteMailing, postStatusNote } from "./status-note.ts";
 export {
   activeTasks,
   alertedTasks,
-  blockersOf,
   findTask,
   isOpenToRoom,
   readyTasks,

@@ -20,7 +20,7 @@ export { WakeView } from "./schema.ts";
 export { findWaker, optionsOf, wakersOf } from "./store.ts";
 export { ChallengeFailed } from "./subscriptions.ts";
 export { sendTest } from "./test-call.ts";
-export { defineWaker, type Wake, WakeError, type Waker } from "./waker.ts";
+export { defineWaker, type Wake } from "./waker.ts";
 
 /** `supplied` are kinds that later features define, such as one that runs a model. */
 export function wakers(supplied: readonly Waker[]) {

@@ -25,7 +25,7 @@ export function joinEdits(first: Edit | undefined, second: Edit): Edit {
   return { id: first.id, create: first.create ?? second.create, set: { ...first.set, ...second.set } };
 }
 
-export const isSame = (a: unknown, b: unknown) => a === b || JSON.stringify(a) === JSON.stringify(b);
+const isSame = (a: unknown, b: unknown) => a === b || JSON.stringify(a) === JSON.stringify(b);
 
 /** The edit that turns one state of an element into another, if they differ. */
 export function editBetween(id: string, before: Fields | undefined, after: Fields | undefined): Edit | undefined {

@@ -2,7 +2,7 @@
 import { fence, UNTRUSTED_NOTICE } from "../untrusted.ts";
 
 /** A message as `read_inbox` returns it fits this. */
-export interface EnvelopedMessage {
+interface EnvelopedMessage {
   message_id: string;
   thread_id: string;
   from: string;
@@ -13,7 +13,7 @@ export interface EnvelopedMessage {
 }
 
 /** A task as `list_my_tasks` returns it fits this. */
-export interface EnvelopedTask {
+interface EnvelopedTask {
   code: string;
   title: string;
   text?: string | null | undefined;

@@ -22,7 +22,7 @@ import { dataTables, TABLE_ACCESS } from "./tables.ts";
 /** An entry is one string in memory, so long rows travel in smaller groups. */
 const ENTRY_CHARS = 1 << 20;
 
-export interface Backup extends Totals {
+interface Backup extends Totals {
   file: string;
   bytes: number;
   holds_sealing_key: boolean;

@@ -1,3 +1,3 @@
 export type { Progress } from "./archive.ts";
-export { type Backup, backUp } from "./backup.ts";
-export { type Restored, restore } from "./restore.ts";
+export { backUp } from "./backup.ts";
+export { restore } from "./restore.ts";

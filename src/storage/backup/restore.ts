@@ -13,7 +13,7 @@ import { dataTables, TABLE_ACCESS } from "./tables.ts";
 
 type Target = Location & Pick<Settings, "AGENT_BUS_SEALING_KEY">;
 
-export interface Restored extends Totals {
+interface Restored extends Totals {
   database: string;
   taken_at: string;
   /** Those that the archive's version did not have. */

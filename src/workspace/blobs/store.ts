@@ -27,7 +27,7 @@ declare module "#storage" {
 /** An operation's session, or a job's run. */
 export type Storer = Pick<Session, "services"> & Partial<Pick<Session, "afterwards">>;
 
-export const UNCLAIMED_MS = 2 * HOUR;
+const UNCLAIMED_MS = 2 * HOUR;
 const SWEPT_AT_ONCE = 100;
 
 const keyOf = (id: string) => `${id.slice(0, 2)}/${id}`;

@@ -3,7 +3,7 @@ import { SECOND } from "#kernel";
 import type { Services } from "#runtime";
 
 /** One open page of a canvas. */
-export interface Peer {
+interface Peer {
   name: string;
   tab: string;
   pointer: { x: number; y: number } | null;

@@ -37,7 +37,7 @@ export const CardChanges = z
 
 export const CardIds = z.array(ElementId).max(MAX_AT_ONCE).default([]);
 
-export type PlacedCard = Card & { id: string };
+type PlacedCard = Card & { id: string };
 
 export function addingCards(wall: readonly PlacedCard[], cards: z.output<typeof NewCards>): Edit[] {
   const taken = [...wall];

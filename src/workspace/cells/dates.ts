@@ -1,7 +1,7 @@
 export const DATE_ORDERS = ["day_first", "month_first"] as const;
 export type DateOrder = (typeof DATE_ORDERS)[number];
 
-export interface Moment {
+interface Moment {
   /** As `2026-01-31`. */
   date: string;
   /** Milliseconds since midnight. */

@@ -2,6 +2,6 @@
 export { DATE_ORDERS, type DateOrder, readMoment } from "./dates.ts";
 export { guarded, unguarded } from "./formulas.ts";
 export { DECIMALS, type Decimal, readNumber } from "./numbers.ts";
-export { EXPECTED, type Reader, readerFor, type Spelling } from "./readers.ts";
+export { EXPECTED, readerFor, type Spelling } from "./readers.ts";
 export * from "./types.ts";
 export { offsetsIn } from "./zones.ts";

@@ -12,7 +12,7 @@ export interface Spelling {
 }
 
 /** From trimmed text to what is stored, or undefined if the text is not of that type. */
-export type Reader = (text: string) => string | number | undefined;
+type Reader = (text: string) => string | number | undefined;
 
 export const EXPECTED: Record<ColumnType, string> = {
   text: "text",

@@ -7,7 +7,7 @@ import { markMessages } from "./read-marks.ts";
 
 export { type Attachment, inboundMessage } from "./kind.ts";
 export { InboundMessage, matchingMessages, presentMessages } from "./listing.ts";
-export { type Arrival, earlierCopy, receiveMessage } from "./receiving.ts";
+export { earlierCopy, receiveMessage } from "./receiving.ts";
 
 export const incoming = defineFeature({
   kinds: [inboundMessage],

@@ -13,7 +13,7 @@ export const MAX_TEXT_CHARS = 100_000;
 export const MAX_LINE_CHARS = 500;
 const PREVIEW_CHARS = 300;
 
-export interface Arrival {
+interface Arrival {
   source: Source;
   text: string;
   from?: string | undefined;

@@ -21,7 +21,7 @@ export const Listing = {
   limit: z.int().optional().describe(`1-${MAX_PAGE_ROWS}, default ${DEFAULT_PAGE_ROWS}`),
   offset: z.int().min(0).default(0).describe("Rows to skip. While more is true, add count"),
 };
-export type ListingInput = z.output<z.ZodObject<typeof Listing>>;
+type ListingInput = z.output<z.ZodObject<typeof Listing>>;
 
 /** Spread into its output. `count` is the length of this page. */
 export const Page = { count: z.int(), more: z.boolean() };

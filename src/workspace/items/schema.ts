@@ -70,7 +70,7 @@ export async function presentItems<Row extends Listed<object>>(view: View, items
   }));
 }
 
-export type Presented<Data> = z.input<typeof ItemShape> & Data;
+type Presented<Data> = z.input<typeof ItemShape> & Data;
 
 export const presentItem = async <Data extends object>(view: View, item: Listed<Data>) =>
   (await presentItems(view, [item]))[0] as Presented<Data>;

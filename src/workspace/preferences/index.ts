@@ -2,6 +2,6 @@ import { defineFeature } from "#runtime";
 import { getPreferences, setFeatureFlag, setTimeZone } from "./operations.ts";
 
 export { hiddenFeaturesOf } from "./operations.ts";
-export { dateIn, TimeZone, today, workspaceTimeZone } from "./time-zone.ts";
+export { TimeZone, today, workspaceTimeZone } from "./time-zone.ts";
 
 export const preferences = defineFeature({ operations: [getPreferences, setTimeZone, setFeatureFlag] });

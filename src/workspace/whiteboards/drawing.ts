@@ -11,7 +11,7 @@ import { router } from "./routing.ts";
 import { planShape } from "./shapes.ts";
 import { Sketch } from "./sketch.ts";
 
-export interface Drawing {
+interface Drawing {
   elements: Figure[];
   direction: Direction;
   remove?: string[];

@@ -15,7 +15,7 @@ const LOOP = 56;
 const SHORT = 360;
 
 /** A shape, or a bare point. */
-export type End = Node | Point;
+type End = Node | Point;
 
 export const middleOf = (end: End) => ("box" in end ? centreOf(end.box) : end);
 const tipAt = (end: End, towards: Point) => ("box" in end ? edgeOf(end, towards, ARROW_GAP) : end);

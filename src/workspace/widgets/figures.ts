@@ -11,7 +11,7 @@ export const DEFAULT_ROWS = 5;
 const DEFAULT_BARS = 8;
 
 const Point = z.object({ label: z.string().nullable(), value: z.number().nullable() });
-export type Point = z.output<typeof Point>;
+type Point = z.output<typeof Point>;
 
 const Entry = z.object({
   id: z.string(),

@@ -4,7 +4,7 @@ import { Button } from "../../ui/button.tsx";
 import { TextArea } from "../../ui/fields.tsx";
 import { Form } from "../../ui/form.tsx";
 
-export interface Choice extends Pick<Review["choices"][number], "label" | "takes_note"> {
+interface Choice extends Pick<Review["choices"][number], "label" | "takes_note"> {
   decide(note?: string): Promise<unknown>;
 }
 

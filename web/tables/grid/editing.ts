@@ -4,7 +4,7 @@ import { type Column, type Row, textOf, valueFor } from "../columns.ts";
 import type { Saving } from "./saving.ts";
 
 /** It holds the row itself, so that a change reaches that row even if others have moved it meanwhile. */
-export interface Edit {
+interface Edit {
   /** Undefined for the new row. */
   row: Row | undefined;
   column: Column;

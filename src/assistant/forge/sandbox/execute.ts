@@ -28,7 +28,7 @@ export interface Execution {
 }
 
 type Ending = { value: unknown } | { cause: Cause; said?: string | undefined };
-export type Outcome = { log: string[]; ms: number } & ({ value: unknown; error?: never } | { error: BusError });
+type Outcome = { log: string[]; ms: number } & ({ value: unknown; error?: never } | { error: BusError });
 
 /** Runs a function in a new thread, which shares nothing with any other call. */
 export const execute = (services: Services, execution: Execution): Promise<Outcome> =>

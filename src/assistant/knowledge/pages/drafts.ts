@@ -26,8 +26,6 @@ export interface Proposal {
 /** What is new in it. */
 export const newsOf = ({ basis, content }: Draft) => basis ?? content;
 
-export const isRewrite = ({ action }: Pick<Draft, "action">) => action === "revise" || action === "supersede";
-
 /** Those claims from which an edit has taken no word. */
 export const claimsOutlasting = (claims: readonly Claim[], before: string, after: string) =>
   claims.filter(({ statement }) => shareKept(statement, after) >= shareKept(statement, before));

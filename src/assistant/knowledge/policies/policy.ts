@@ -29,7 +29,7 @@ export type PolicyPatch = { [Field in keyof Fields]?: Fields[Field] | undefined 
 /** Without `source_kinds`, every kind is read. */
 export type Policy = Omit<Fields, "source_kinds"> & { source_kinds?: string[] };
 
-export const DEFAULT_POLICY: Policy = {
+const DEFAULT_POLICY: Policy = {
   autonomy: "guarded",
   page_kinds: [...PAGE_KINDS],
   never_auto: [],

@@ -12,7 +12,7 @@ const MAX_HTML_CHARS = 2_000_000;
 
 export type Destination = Pick<Receiving, "owner" | "visibility">;
 
-export interface Enclosure {
+interface Enclosure {
   name: string;
   type: string;
   size: number;
@@ -21,7 +21,7 @@ export interface Enclosure {
 }
 
 /** An email as either provider hands it over. */
-export interface Delivered {
+interface Delivered {
   /** The provider's. */
   id: string;
   from: string;

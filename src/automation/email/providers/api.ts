@@ -11,7 +11,7 @@ import {
 } from "#runtime";
 import { ATTEMPT_MS, type Outcome } from "./provider.ts";
 
-export interface Answer extends Pick<GuardedResponse, "status"> {
+interface Answer extends Pick<GuardedResponse, "status"> {
   fields: Record<string, unknown>;
   retryAfterMs: number | undefined;
 }

@@ -9,13 +9,13 @@ const IDENTIFIER = /^(\+[\d ]{7,}|\d{16,}|\d+e\d+|\d{1,3}(\.\d{3}){3})$/i;
 /** After this many misses, and more misses than fits, a reading is no longer tried. */
 const PATIENCE = 20;
 
-export interface Sighting {
+interface Sighting {
   row: number;
   cell: Cell;
 }
 
 /** One way to read a column's values. */
-export class Reading<Value = unknown> {
+class Reading<Value = unknown> {
   fits = 0;
   misses = 0;
   firstMiss: Sighting | undefined;
