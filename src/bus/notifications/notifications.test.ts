@@ -1,6 +1,6 @@
 import { createHmac, createPublicKey } from "node:crypto";
 import { decrypt } from "http_ece";
-import { jwtVerify } from "jose";
+import { decodeJwt, jwtVerify } from "jose";
 import { expect, test } from "vitest";
 import { DAY, HOUR, MINUTE } from "#kernel";
 import { fakeNetwork, newPushDevice, startBus } from "#test";
@@ -120,6 +120,20 @@ test("a browser can decrypt its push, and the push service can verify the key th
   const [x, y] = [1, 33].map((from) => Buffer.from(key, "base64url").toString("base64url", from, from + 32));
   const verifier = createPublicKey({ key: { kty: "EC", crv: "P-256", x, y }, format: "jwk" });
   expect((await jwtVerify(token, verifier)).payload).toMatchObject({ aud: "https://push.example.com" });
+});
+
+test("a push service is given one token for two hours, with a contact that is not local", async () => {
+  const bus = await start({ settings: { PUBLIC_URL: "https://localhost" } });
+  await bus.owner.call("subscribe_push", bus.subscription);
+  for (const pause of [HOUR, HOUR, 0]) {
+    await bus.mention("may I deploy?");
+    await bus.calls();
+    await bus.advance(pause);
+  }
+
+  const [first, second, third] = (await bus.calls()).map(({ headers }) => /t=(\S+),/.exec(headers.authorization)[1]);
+  expect([second === first, third === first]).toEqual([true, false]);
+  expect(decodeJwt(third).sub).toMatch(/^mailto:/);
 });
 
 test("what still waits at the end of quiet hours comes as one push, and a test comes at once", async () => {

@@ -2,8 +2,8 @@ import { ECDH } from "node:crypto";
 import { z } from "zod";
 import { defineWaker, exchange, type Wake } from "#bus/wakers";
 import { DAY, HttpUrl, MINUTE, preview, SECOND } from "#kernel";
-import { pushKeys } from "./push-keys.ts";
 import { QuietHours, quietUntil } from "./quiet-hours.ts";
+import { vapidAuthorization } from "./vapid.ts";
 
 const LISTED_TITLES = 3;
 
@@ -44,14 +44,11 @@ export const push = defineWaker({
   mergeWithinMs: 0,
   quietUntil: ({ quiet_hours }, now) => quiet_hours && quietUntil(quiet_hours, now),
   async wake(wakes, call) {
-    const { db, sealer, settings } = call.services;
+    const { services, options } = call;
     const { generateRequestDetails } = await import("web-push");
-    const { publicKey, sealedPrivateKey } = await pushKeys(db);
-    // Push services want a contact, as https or mailto, and Apple's refuses one on localhost.
-    const subject = settings.PUBLIC_URL.startsWith("https:") ? settings.PUBLIC_URL : "mailto:agent-bus@example.com";
-    const payload = { ...describe(wakes), url: `${settings.PUBLIC_URL}/chat`, tag: wakes[0].id };
-    const { endpoint, headers, body } = generateRequestDetails(call.options, JSON.stringify(payload), {
-      vapidDetails: { subject, publicKey, privateKey: sealer.unseal(sealedPrivateKey) },
+    const payload = { ...describe(wakes), url: `${services.settings.PUBLIC_URL}/chat`, tag: wakes[0].id };
+    const { endpoint, headers, body } = generateRequestDetails(options, JSON.stringify(payload), {
+      headers: { authorization: await vapidAuthorization(services, options.endpoint) },
       TTL: DAY / SECOND,
     });
     await exchange(call, endpoint, {
