@@ -3,6 +3,7 @@ import { requireMember } from "#bus/members";
 import { BusError, conflict, DAY, forbidden, HttpUrl, isoTime, MINUTE, SECOND, sha256 } from "#kernel";
 import { operation, type View } from "#runtime";
 import { checkDestination } from "./destinations.ts";
+import { NoAnswer } from "./exchange.ts";
 import { challenge, events, REQUEST_CREATED, Subscription } from "./kinds/events.ts";
 import { removeWaker, saveWaker } from "./registry.ts";
 import { decodeSecret } from "./signing.ts";
@@ -13,10 +14,14 @@ const MAX_SUBSCRIPTIONS = 5;
 /** How long a challenge vouches for a renewal, and how long a replaced secret goes on signing. */
 const GRACE_MS = 5 * MINUTE;
 
-/** MCP Events has an error code of its own for this. */
+/** MCP Events has an error code of its own for this. What an unverified URL answered is not passed on. */
 export class ChallengeFailed extends BusError {
-  constructor({ message }: WakeError) {
-    super("invalid", `The callback failed verification: ${message}. It must answer 2xx with the challenge as JSON.`);
+  readonly reason: NoAnswer["category"] | "challenge_failed";
+
+  constructor(error: WakeError) {
+    const why = error instanceof NoAnswer ? error.message : "it did not echo the challenge";
+    super("invalid", `The callback failed verification: ${why}. It must answer 2xx with the challenge as JSON.`);
+    this.reason = error instanceof NoAnswer ? error.category : "challenge_failed";
   }
 }
 

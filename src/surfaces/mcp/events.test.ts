@@ -3,6 +3,7 @@ import { EventsClientExtension } from "@modelcontextprotocol/client/ext/events";
 import { Webhook } from "standardwebhooks";
 import { expect, onTestFinished, test } from "vitest";
 import { DAY, HOUR, MINUTE } from "#kernel";
+import { Unreachable } from "#runtime";
 import {
   echoingChallenges,
   fakeNetwork,
@@ -75,11 +76,12 @@ test.each(["chatgpt", "sep-3415"])(
     expect(result).toMatchObject({ cursor: null, truncated: false });
 
     const sent = await bus.ask({ subject: "Parser" });
-    const eventId = sent.message_id.replace("msg_", "evt_");
-    expect(await untilDelivery(bus.codex, sent, "delivered")).toMatchObject({ external_ref: eventId, seen_at: null });
+    const { external_ref: eventId, seen_at } = await untilDelivery(bus.codex, sent, "delivered");
+    expect([eventId, seen_at]).toEqual([expect.stringMatching(/^evt_\w+$/), null]);
 
     const [[challenge], [event]] = [bus.challenges(), bus.events()];
     expect(new Webhook(secret).verify(challenge.body, challenge.headers)).toMatchObject({ type: "verification" });
+    expect(challenge.headers["webhook-id"]).toMatch(/^msg_verification_\w+$/);
     expect(event).toMatchObject({ url, headers: { "webhook-id": eventId, "x-mcp-subscription-id": result.id } });
     const { message_id, thread_id } = sent;
     const text = expect.stringMatching(/BEGIN UNTRUSTED BODY.*Review the parser.*END UNTRUSTED BODY.*reply tool/s);
@@ -88,7 +90,8 @@ test.each(["chatgpt", "sep-3415"])(
       data: { message_id, thread_id, from: "codex", to: "claude", subject: "Parser", text },
     });
 
-    for (const _time of ["first", "again"]) expect(await bus.unsubscribe()).toHaveProperty("result");
+    expect(await bus.unsubscribe()).toHaveProperty("result");
+    expect(await bus.unsubscribe()).toMatchObject(dialect === "chatgpt" ? { result: {} } : { error: { code: -32023 } });
     expect(await bus.ask()).toMatchObject({ delivery: "inbox", recipient: { waker: false } });
   },
 );
@@ -129,6 +132,21 @@ test.each([
     expect(await bus.ask()).toMatchObject({ delivery: "inbox" });
   },
 );
+
+test("a failed challenge gives a category, and nothing of what the callback answered", async () => {
+  let answer = () => ({ status: 418 });
+  const bus = await start({ answer: () => answer() });
+  expect((await bus.subscribe()).error.message).not.toContain("418");
+
+  for (const [cause, reason] of [
+    [{ code: "ECONNREFUSED" }, "connection_refused"],
+    [{ code: "CERT_HAS_EXPIRED" }, "tls_error"],
+    [{ name: "TimeoutError" }, "timeout"],
+  ]) {
+    answer = () => Promise.reject(new Unreachable(Object.assign(new Error("no answer"), cause)));
+    expect((await bus.subscribe()).error.data).toEqual({ reason });
+  }
+});
 
 test("a bad subscription is refused before anything is sent", async () => {
   const bus = await start({ resolve: async () => ["10.0.0.7"] });
@@ -213,8 +231,8 @@ test("a new secret is challenged, and the old one signs beside it for five minut
   expect(JSON.stringify(await bus.admin("list_wakers"))).not.toContain("whsec_");
 });
 
-test("a retry keeps the event's id, and 410 ends the subscription", async () => {
-  const statuses = [503, 410];
+test("a retry keeps the event's id, and 410 refuses that event alone", async () => {
+  const statuses = [404, 410, 200];
   const bus = await start({ answer: echoingChallenges(() => ({ status: statuses.shift() })) });
   await bus.subscribe();
 
@@ -225,12 +243,12 @@ test("a retry keeps the event's id, and 410 ends the subscription", async () => 
   await untilDelivery(bus.codex, sent, "inbox");
   const [first, second] = bus.events();
   expect([second.body, second.headers["webhook-id"]]).toEqual([first.body, first.headers["webhook-id"]]);
-  expect((await bus.admin("list_wakers")).wakers).toEqual([]);
+  await untilDelivery(bus.codex, await bus.ask(), "delivered");
 });
 
 test.each([
-  [[200, 403], "delivered", 0],
-  [[403, 403], "inbox", 1],
+  [[200, 413], "delivered", 0],
+  [[410, 413], "inbox", 1],
 ])(
   "when two callbacks answer %j, the message is %s and its sender gets %i notes",
   async (statuses, delivery, notes) => {
@@ -240,7 +258,7 @@ test.each([
     const sent = await bus.ask();
     await bus.advance(0);
 
-    expect(bus.events()).toHaveLength(2);
+    expect(new Set(bus.events().map(({ headers }) => headers["webhook-id"])).size).toBe(2);
     expect(await bus.codex.call("get_message", sent)).toMatchObject({ delivery });
     expect((await bus.codex.call("read_inbox")).messages).toHaveLength(notes);
   },
@@ -251,7 +269,9 @@ test("a member may have five subscriptions, and can still renew them", async () 
 
   const answers = await Promise.all([0, 1, 2, 3, 4, 5].map((index) => bus.subscribe({ url: `${url}/${index}` })));
 
-  expect(answers.flatMap(({ error }) => error?.code ?? [])).toEqual([-32025]);
+  expect(answers.flatMap(({ error }) => error ?? [])).toMatchObject([
+    { code: -32025, data: { limit: "subscriptions" } },
+  ]);
   expect(await bus.subscribe({ url: `${url}/${answers.findIndex(({ result }) => result)}` })).toHaveProperty("result");
 });
 

@@ -4,7 +4,7 @@ import { ChallengeFailed, REQUEST_CREATED, RequestCreated } from "#bus/wakers";
 import { asBusError, type Credential, type ErrorCode, preview } from "#kernel";
 import { type Dispatcher, publishedSchema } from "#runtime";
 
-/** The same methods and shapes. They differ in how they are advertised, in one header and in one error code. */
+/** The same methods and shapes. They differ in how they are advertised, in one header and in two errors. */
 export type EventDialect = "chatgpt" | "sep-3415";
 
 export const EVENT_CAPABILITIES = {
@@ -23,6 +23,8 @@ const CODES: Partial<Record<ErrorCode, number>> = {
   conflict: -32025,
   rate_limited: -32025,
 };
+/** Which limit a refusal names. */
+const LIMITS: Partial<Record<ErrorCode, string>> = { conflict: "subscriptions", rate_limited: "calls" };
 
 const EVENT = {
   name: REQUEST_CREATED,
@@ -54,12 +56,16 @@ export function supplyEventName(headers: Headers, message: unknown): boolean {
 
 function checkEvent({ name, arguments: given, delivery }: z.output<typeof Params>) {
   if (name !== EVENT.name) {
-    throw new ProtocolError(NOT_FOUND, `There is no event ${preview(name, 64)}. The only one is ${EVENT.name}.`);
+    const message = `There is no event ${preview(name, 64)}. The only one is ${EVENT.name}.`;
+    throw new ProtocolError(NOT_FOUND, message, { kind: "event" });
   }
   if (Object.keys(given ?? {}).length > 0) {
     throw new ProtocolError(ProtocolErrorCode.InvalidParams, `${EVENT.name} takes no arguments.`);
   }
-  if (delivery.mode !== "webhook") throw new ProtocolError(UNSUPPORTED, "The only delivery mode is webhook.");
+  if (delivery.mode !== "webhook") {
+    const data = { feature: "deliveryMode", value: preview(delivery.mode, 64) };
+    throw new ProtocolError(UNSUPPORTED, "The only delivery mode is webhook.", data);
+  }
 }
 
 export function addEventHandlers(
@@ -71,9 +77,10 @@ export function addEventHandlers(
   const call = (name: string, input: object, signal: AbortSignal) =>
     dispatcher.call({ name, input, credential, surface: "mcp", hangUp: () => signal }).catch((thrown) => {
       const error = asBusError(thrown);
+      const limit = LIMITS[error.code];
       throw error instanceof ChallengeFailed
-        ? new ProtocolError(CALLBACK_FAILED[dialect], error.message, { reason: "challenge_failed" })
-        : new ProtocolError(CODES[error.code] ?? ProtocolErrorCode.InternalError, error.message);
+        ? new ProtocolError(CALLBACK_FAILED[dialect], error.message, { reason: error.reason })
+        : new ProtocolError(CODES[error.code] ?? ProtocolErrorCode.InternalError, error.message, limit && { limit });
     });
 
   server.setRequestHandler("events/list", { params: z.looseObject({}).optional() }, () => ({ events: [EVENT] }));
@@ -88,7 +95,8 @@ export function addEventHandlers(
 
   server.setRequestHandler("events/unsubscribe", { params: Params }, async (params, { mcpReq }) => {
     checkEvent(params);
-    await call("unsubscribe_events", { url: params.delivery.url }, mcpReq.signal);
-    return {};
+    const { ended } = await call("unsubscribe_events", { url: params.delivery.url }, mcpReq.signal);
+    if (ended || dialect === "chatgpt") return {};
+    throw new ProtocolError(NOT_FOUND, "You have no subscription for that URL.", { kind: "subscription" });
   });
 }

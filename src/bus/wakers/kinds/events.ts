@@ -35,13 +35,13 @@ function post(callback: Callback, webhookId: string, payload: object) {
   const body = JSON.stringify(payload);
   const secrets = retiring && retiring.until > now ? [secret, retiring.secret] : [secret];
   const headers = { ...standardHeaders(webhookId, now, body, secrets), "x-mcp-subscription-id": callback.id };
-  return exchange(callback, url, { headers, body, goneAt: [410] });
+  return exchange(callback, url, { headers, body, finalAt: [410, 413] });
 }
 
 /** Proves that whoever answers at the URL wants these events. */
 export async function challenge(callback: Callback): Promise<undefined> {
   const question = newSecret("chl");
-  const response = await post(callback, newId("msg"), { type: "verification", challenge: question });
+  const response = await post(callback, newId("msg_verification"), { type: "verification", challenge: question });
   if (!z.object({ challenge: z.literal(question) }).safeParse(jsonOf(response)).success) {
     throw new WakeError("permanent", "it did not echo the challenge");
   }
@@ -59,7 +59,8 @@ export const events = defineWaker({
     // The protocol has no test event, but a challenge tries the same URL and secret.
     if (!message) return challenge(call);
     const { id: message_id, thread_id, sender: from, subject } = message;
-    const eventId = message_id.replace("msg_", "evt_");
+    // ChatGPT wants webhook-id to be the event's id, and the specification wants it unique to this subscription.
+    const eventId = wake.id.replace("wak_", "evt_");
     const text = envelopeOf(wake);
     const data: z.input<typeof RequestCreated> = { message_id, thread_id, from, to: wake.member, subject, text };
     await post(call, eventId, {

@@ -1,6 +1,6 @@
 import { createHmac } from "node:crypto";
 import { z } from "zod";
-import { isoTime, MINUTE, preview, UNTRUSTED_NOTICE } from "#kernel";
+import { isoTime, MINUTE, preview, SECOND, UNTRUSTED_NOTICE } from "#kernel";
 import { TEST_TEXT } from "../content.ts";
 import { exchange } from "../exchange.ts";
 import { standardHeaders } from "../signing.ts";
@@ -50,7 +50,8 @@ export const webhook = defineWaker({
       "x-agent-bus-timestamp": timestamp,
       "x-agent-bus-signature": `sha256=${digest}`,
     };
-    await exchange(call, url, { headers, body, allowLoopback: true });
+    // The least time that Standard Webhooks recommends.
+    await exchange(call, url, { headers, body, timeoutMs: 15 * SECOND, allowLoopback: true });
     return wake.id;
   },
 });
