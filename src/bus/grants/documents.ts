@@ -89,6 +89,8 @@ export function documentFinder(services: Services) {
     if (attempts.size === REMEMBERED_ATTEMPTS) attempts.clear();
     const outcome = renew(services, url, stored);
     attempts.set(url, { at: clock(), outcome });
+    // A refusal must not be cached, or one failed fetch would turn a new client away for minutes.
+    outcome.catch(() => attempts.delete(url));
     return outcome;
   };
 }

@@ -15,6 +15,13 @@ const KINDS = {
   too_many_requests: "rate_limited",
 } as const;
 
+/** RFC 6749 allows an `error_description` only printable ASCII, without a double quote or a backslash. */
+export const asDescription = (text: string) =>
+  text
+    .replaceAll('"', "'")
+    .replaceAll("…", "...")
+    .replace(/[^ -[\]-~]/gu, "?");
+
 export class OAuthError extends BusError {
   readonly error: keyof typeof KINDS;
 
@@ -24,7 +31,7 @@ export class OAuthError extends BusError {
   }
 
   get fields() {
-    return { error: this.error, error_description: this.message };
+    return { error: this.error, error_description: asDescription(this.message) };
   }
 }
 

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { DAY } from "#kernel";
 import { CLAUDE_CALLBACK, CODEX, holderOf, oauthClient, pairingCode, registeredClient, startOAuthBus } from "#test";
 
 const allowedTo = async (bus, { access_token }) => (await bus.withToken(access_token).call("whoami")).allowed_agents;
@@ -15,6 +16,25 @@ test("grants are listed once they are redeemed, and revoking one leaves the othe
   expect([await holderOf(bus, duet), await holderOf(bus, dot)]).toEqual(["unauthorized", "dot"]);
   expect(await client.refresh(duet)).toMatchObject({ error: "invalid_grant" });
   expect(await bus.owner.outcome("revoke_grant", { id: grants[0].id })).toBe("not_found");
+});
+
+test("a registered client is forgotten after a week, unless it has ever connected", async () => {
+  const bus = await startOAuthBus();
+  const [unused, signedOut] = [await registeredClient(bus), await registeredClient(bus)];
+  await signedOut.revoke((await signedOut.connect()).access_token);
+
+  await bus.advance(6 * DAY);
+  expect(await unused.authorize()).toMatchObject({ status: 302 });
+  await bus.advance(2 * DAY);
+  expect(await unused.authorize()).toMatchObject({ status: 400, error: "invalid_client" });
+  expect(await holderOf(bus, await signedOut.connect())).toBe("duet");
+});
+
+test("an error's description has only the characters that OAuth allows", async () => {
+  const bus = await startOAuthBus();
+  const body = new URLSearchParams({ client_id: 'https://é.example/"\\' });
+  const { error_description } = await (await fetch(`${bus.url}/token`, { method: "POST", body })).json();
+  expect(error_description).toContain("at https://?.example/'?: ");
 });
 
 test("revoking a grant ends its open wait", async () => {

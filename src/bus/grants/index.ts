@@ -12,7 +12,7 @@ export { type Authorization, beginAuthorization, callbackUrl, resumeAuthorizatio
 export { type Clients, createClients } from "./clients.ts";
 export { agentsOpenTo, consentAsAdmin, consentWithCode } from "./consent.ts";
 export { authenticateToken } from "./credentials.ts";
-export { type Fields, OAuthError } from "./errors.ts";
+export { asDescription, type Fields, OAuthError } from "./errors.ts";
 export {
   DYNAMIC_CLIENTS_ARE_OFF,
   GRANT_TYPES,

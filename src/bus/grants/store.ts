@@ -1,3 +1,4 @@
+import { DAY } from "#kernel";
 import { prunes } from "#runtime";
 import type { Db, Flag } from "#storage";
 
@@ -9,7 +10,7 @@ export interface ClientRow {
   name: string | null;
   /** Separated by spaces. */
   redirect_uris: string;
-  /** Whom a static client may act as, separated by spaces. */
+  /** Whom a static client may act as, separated by spaces. For a registered one, whom it last connected as. */
   agents: string;
   jwks_uri: string | null;
   signing_alg: string | null;
@@ -76,9 +77,20 @@ export const saveClient = (db: Db, client: ClientRow) =>
     .onConflict((row) => row.column("id").doUpdateSet(client))
     .execute();
 
+const UNUSED_REGISTRATION_MS = 7 * DAY;
+
 export const GRANT_PRUNING = [
   prunes("pairing_codes", ["hash"], (row, { now }) => row("expires_at", "<=", now)),
   prunes("oauth_assertions", ["hash"], (row, { now }) => row("expires_at", "<=", now)),
   prunes("oauth_tokens", ["hash"], (row, { now }) => row("expires_at", "<=", now)),
   prunes("oauth_grants", ["id"], (row, { now }) => row("expires_at", "<=", now)),
+  // Anyone may register. A client that has ever connected is kept, because it comes back with the same id.
+  prunes("oauth_clients", ["id"], (row, { db, now }) =>
+    row.and([
+      row("kind", "=", "registered"),
+      row("agents", "=", ""),
+      row("updated_at", "<=", now - UNUSED_REGISTRATION_MS),
+      row("id", "not in", db.selectFrom("oauth_grants").select("client_id")),
+    ]),
+  ),
 ];

@@ -56,6 +56,9 @@ async function renew(change: Change, client: ClientRow, grant: Presented) {
     .set({ refreshed_at: now, expires_at: now + REFRESH_LIFETIME_MS })
     .where("id", "=", grant.id)
     .execute();
+  if (client.kind === "registered" && client.agents !== grant.agent) {
+    await db.updateTable("oauth_clients").set({ agents: grant.agent }).where("id", "=", client.id).execute();
+  }
   return {
     access_token: await issueToken(change, grant.id, "access", ACCESS_LIFETIME_MS),
     token_type: "Bearer",

@@ -3,22 +3,21 @@ import type { HttpContext } from "./context.ts";
 
 export interface Authenticate {
   credentialOf(token: string): Promise<Credential | undefined>;
-  /** Where a client without a token can learn how to get one. */
-  resourceMetadataUrl?: string | undefined;
+  /** The parameters of a 401, from which a client without a token can learn how to get one. */
+  challenge?: string | undefined;
 }
 
 export const bearerToken = (c: HttpContext) => /^Bearer +(\S+) *$/i.exec(c.req.header("authorization") ?? "")?.[1];
 
 export async function requireBearer(
   c: HttpContext,
-  { credentialOf, resourceMetadataUrl }: Authenticate,
+  { credentialOf, challenge = 'realm="agent-bus"' }: Authenticate,
 ): Promise<Credential> {
   const token = bearerToken(c);
   const credential = token && (await credentialOf(token));
   if (credential) return credential;
 
-  const discovery = resourceMetadataUrl ? `resource_metadata="${resourceMetadataUrl}"` : 'realm="agent-bus"';
-  c.header("www-authenticate", `Bearer ${discovery}${token ? ', error="invalid_token"' : ""}`);
+  c.header("www-authenticate", `Bearer ${challenge}${token ? ', error="invalid_token"' : ""}`);
   throw unauthorized(
     token
       ? "That key or token is not valid; it may have been revoked. Get a new one with `agent-bus connect NAME`."

@@ -1,4 +1,4 @@
-import { authenticateToken, isAccessToken, whyOAuthIsClosed } from "#bus/grants";
+import { authenticateToken, isAccessToken, SCOPE, whyOAuthIsClosed } from "#bus/grants";
 import { authenticateKey } from "#bus/members";
 import type { Services } from "#runtime";
 import type { Authenticate } from "#surfaces/http";
@@ -9,6 +9,6 @@ export function bearerAuthentication(services: Services): Authenticate {
   if (whyOAuthIsClosed(services.settings)) return { credentialOf: (token) => authenticateKey(services, token) };
   return {
     credentialOf: (token) => (isAccessToken(token) ? authenticateToken : authenticateKey)(services, token),
-    resourceMetadataUrl: services.settings.PUBLIC_URL + RESOURCE_METADATA_PATH,
+    challenge: `resource_metadata="${services.settings.PUBLIC_URL}${RESOURCE_METADATA_PATH}", scope="${SCOPE}"`,
   };
 }

@@ -5,7 +5,8 @@ const read = async (url) => (await fetch(url)).json();
 
 test("a client without a token is led from the 401 to both discovery documents", async () => {
   const bus = await startOAuthBus({ PUBLIC_URL: "https://Bus.Example:443/" });
-  const challenge = 'Bearer resource_metadata="https://bus.example/.well-known/oauth-protected-resource"';
+  const challenge =
+    'Bearer resource_metadata="https://bus.example/.well-known/oauth-protected-resource/mcp", scope="bus"';
   for (const path of ["/mcp", "/api/send", "/a2a/codex"]) {
     const bare = await fetch(bus.url + path, { method: "POST" });
     expect([bare.status, bare.headers.get("www-authenticate")]).toEqual([401, challenge]);

@@ -2,9 +2,10 @@ import { GRANT_TYPES, resourceOf, SCOPE, SIGNING_ALGORITHMS } from "#bus/grants"
 import type { Settings } from "#kernel";
 import type { Http } from "#surfaces/http";
 
-export const RESOURCE_METADATA_PATH = "/.well-known/oauth-protected-resource";
+/** A strict client uses a document only if its path ends in that of the resource it names (RFC 9728, 3.3). */
+export const RESOURCE_METADATA_PATH = "/.well-known/oauth-protected-resource/mcp";
 
-const RESOURCE_PATHS = [RESOURCE_METADATA_PATH, `${RESOURCE_METADATA_PATH}/mcp`];
+const RESOURCE_PATHS = [RESOURCE_METADATA_PATH, "/.well-known/oauth-protected-resource"];
 // ChatGPT has been seen to stall until the OpenID path answers.
 const SERVER_PATHS = ["/.well-known/oauth-authorization-server", "/.well-known/openid-configuration"];
 

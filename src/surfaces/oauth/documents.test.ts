@@ -60,7 +60,7 @@ test("a document on a private address is refused, and nothing is sent there", as
   expect(bus.sites.fetched).toEqual([]);
 });
 
-test("a bad document is refused with its reason, and is not fetched again for five minutes", async () => {
+test("a bad document is refused with its reason, and works as soon as it is mended", async () => {
   const bus = await startOAuthBus();
   const good = bus.sites.pages[CHATGPT];
   const client = oauthClient(bus, CHATGPT);
@@ -77,8 +77,7 @@ test("a bad document is refused with its reason, and is not fetched again for fi
   ];
   for (const [page, reason] of cases) {
     bus.sites.pages[CHATGPT] = page;
-    for (let ask = 0; ask < 2; ask++) expect(await client.authorize()).toMatchObject(refusedFor(reason));
-    await bus.advance(5 * MINUTE);
+    expect(await client.authorize()).toMatchObject(refusedFor(reason));
   }
   expect(bus.sites.fetched).toHaveLength(cases.length);
   expect(bus.log).toContainEqual(expect.objectContaining({ reason: expect.stringContaining("not JSON") }));

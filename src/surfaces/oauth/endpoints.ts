@@ -1,4 +1,11 @@
-import { type Clients, DYNAMIC_CLIENTS_ARE_OFF, exchangeForTokens, registerClient, revokeToken } from "#bus/grants";
+import {
+  asDescription,
+  type Clients,
+  DYNAMIC_CLIENTS_ARE_OFF,
+  exchangeForTokens,
+  registerClient,
+  revokeToken,
+} from "#bus/grants";
 import { notFound } from "#kernel";
 import type { Services } from "#runtime";
 import { type Http, type HttpContext, readJson } from "#surfaces/http";
@@ -9,8 +16,8 @@ export function mountEndpoints(http: Http, services: Services, clients: Clients)
   const endpoint = (answer: (c: HttpContext) => Promise<Response>) => (c: HttpContext) => {
     c.header("cache-control", "no-store");
     return answer(c).catch((thrown) => {
-      const { status, ...error } = refusalOf(c, services.log, thrown);
-      return c.json(error, status);
+      const { status, error, error_description } = refusalOf(c, services.log, thrown);
+      return c.json({ error, error_description: asDescription(error_description) }, status);
     });
   };
 
