@@ -124,6 +124,7 @@ test("a task is found only by its sender, at its member's address", async () => 
     }
   }
   expect((await rpc(bus.codex, "CancelTask", { id })).error.code).toBe(-32002);
+  expect((await submit(bus.codex, asking("more", { taskId: id }))).error.code).toBe(-32004);
 });
 
 test("what cannot be sent gets A2A's own error, and nothing is stored", async () => {
@@ -135,7 +136,7 @@ test("what cannot be sent gets A2A's own error, and nothing is stored", async ()
     [asking("hi", { parts: [null] }), -32602],
     [asking("x".repeat(20_000)), -32602],
     [asking("hi", { contextId: randomUUID() }), -32602],
-    [asking("hi", { taskId: "msg_1" }), -32004],
+    [asking("hi", { taskId: "msg_1" }), -32001],
     [asking("hi", { parts: [{ raw: "aGk=" }] }), -32005],
   ]) {
     expect((await submit(codex, message)).error.code).toBe(code);

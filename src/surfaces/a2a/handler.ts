@@ -1,5 +1,6 @@
 import { AgentCard, type SendMessageRequest, type StreamResponse } from "@a2a-js/sdk";
 import {
+  A2A_ERROR_CODE,
   JsonRpcTransportError,
   PushNotificationNotSupportedError,
   RequestMalformedError,
@@ -14,6 +15,7 @@ import { type Addressee, memberCard, publicCard } from "./card.ts";
 import { submittedTask, taskOf, textOf, updatesOf } from "./tasks.ts";
 
 const MALFORMED: ErrorCode[] = ["invalid", "not_found", "conflict", "too_long"];
+const FAULTS: ErrorCode[] = ["internal", "unavailable"];
 /** JSON-RPC leaves this code to servers, and A2A has none for a guard's refusal. */
 const REFUSED = -32000;
 
@@ -22,7 +24,8 @@ function rethrow(thrown: unknown): never {
   const { code, message: detail } = asBusError(thrown);
   const message = `${code}: ${detail}`;
   if (MALFORMED.includes(code)) throw new RequestMalformedError(message);
-  throw new JsonRpcTransportError({ jsonrpc: "2.0", id: null, error: { code: REFUSED, message } });
+  const error = { code: FAULTS.includes(code) ? A2A_ERROR_CODE.INTERNAL_ERROR : REFUSED, message };
+  throw new JsonRpcTransportError({ jsonrpc: "2.0", id: null, error });
 }
 
 const noPushes = () => Promise.reject(new PushNotificationNotSupportedError("Use SubscribeToTask or GetTask instead."));
@@ -31,10 +34,11 @@ const noPushes = () => Promise.reject(new PushNotificationNotSupportedError("Use
 export function handlerFor(addressee: Addressee): A2ARequestHandler {
   const { name, settings, call } = addressee;
 
-  function send({ message, configuration }: SendMessageRequest) {
+  async function send({ message, configuration }: SendMessageRequest) {
     if (!message?.messageId) throw new RequestMalformedError("message and its messageId are required.");
     if (configuration?.taskPushNotificationConfig) return noPushes();
     if (message.taskId) {
+      await find(message.taskId);
       throw new UnsupportedOperationError(
         "A task takes one message. Leave out taskId, and keep contextId to say more.",
       );
