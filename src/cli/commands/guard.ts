@@ -1,6 +1,5 @@
 import { text } from "node:stream/consumers";
 import type { Command } from "commander";
-import type { Verdict } from "../../local/guard/verdict.ts";
 import { print, printable } from "../output.ts";
 
 export function addGuardCommands(program: Command): void {
@@ -38,7 +37,9 @@ export function addGuardCommands(program: Command): void {
   // The hooks run these.
   guard.command("commit", { hidden: true }).action(async () => {
     const { checkCommit } = await import("../../local/guard/commit.ts");
-    await announce(await checkCommit(process.cwd()), console.error);
+    const { refusal, warning } = await checkCommit(process.cwd());
+    if (warning) console.error(printable(warning));
+    if (refusal) await stop(refusal);
   });
 
   guard
@@ -46,14 +47,14 @@ export function addGuardCommands(program: Command): void {
     .requiredOption("--agent <name>")
     .action(async ({ agent }) => {
       const { checkEdit } = await import("../../local/guard/edit.ts");
-      const verdict = await checkEdit(agent, await text(process.stdin));
-      await announce(verdict, (systemMessage) => console.log(JSON.stringify({ systemMessage })));
+      const { refusal, answer } = await checkEdit(agent, await text(process.stdin));
+      if (answer)
+        console.log(JSON.stringify(answer, (_, value) => (typeof value === "string" ? printable(value) : value)));
+      if (refusal) await stop(refusal);
     });
 }
 
-async function announce({ refusal, warning }: Verdict, warn: (warning: string) => void) {
-  if (warning) warn(printable(warning));
-  if (!refusal) return;
+async function stop(refusal: string) {
   console.error(printable(refusal));
   process.exitCode = (await import("../../local/guard/verdict.ts")).STOP;
 }

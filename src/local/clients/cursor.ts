@@ -21,7 +21,8 @@ export const cursor: Client = {
     versioned(
       hooks(HOOK_FILES.cursor(project), agent, {
         sessionStart: { command: hookCommand(agent, "start") },
-        stop: { command: hookCommand(agent, "stop") },
+        // By default Cursor drops every follow-up after a chat's fifth. Ours come only with news.
+        stop: { command: hookCommand(agent, "stop"), loop_limit: null },
       }),
     ),
     // Cursor keeps a user's own rules in no file. There, the MCP server's instructions serve.

@@ -167,6 +167,23 @@ suiteNeeding("git", findProgram("git"), "the guard", () => {
     expect(await edit(join(shop, "README.md"))).toEqual({ code: 0, stdout: "", stderr: "" });
   });
 
+  test("answers Cursor in its own terms, and keeps quiet when Cursor runs Claude Code's hook", async () => {
+    const { bus, home, shop, guard, reserve } = await startShop({ claude: "claude-code", grok: "cursor" });
+    await reserve("codex", ["src/"]);
+    await guard(shop, "install");
+    const call = { cursor_version: "3", cwd: "", workspace_roots: [shop], tool_input: { file_path: "src/api.ts" } };
+    const edit = async (agent) => {
+      const { code, stdout } = await runCli(["guard", "edit", "--agent", agent], { home, input: JSON.stringify(call) });
+      return [code, stdout && JSON.parse(stdout)];
+    };
+
+    const [own, borrowed] = await Promise.all([edit("grok"), edit("claude")]);
+    expect(own).toMatchObject([2, { permission: "deny", agent_message: expect.stringContaining("held by codex") }]);
+    expect(borrowed).toEqual([0, ""]);
+    await bus.stop();
+    expect(await edit("grok")).toEqual([0, { permission: "allow", user_message: expect.stringContaining("warning") }]);
+  });
+
   test("checks an edit through a link, ignores unguarded repositories, and warns when the bus is down", async () => {
     const { bus, home, shop, sh, guard, reserve } = await startShop();
     await sh(home, "git clone -q shop unguarded && ln -s shop/src link");

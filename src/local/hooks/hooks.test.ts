@@ -87,7 +87,8 @@ test("Cursor is answered in its own terms, and not after its user has stopped it
   const fields = { session_id: undefined, conversation_id: "c1", cursor_version: "2", loop_count: 0 };
   await send();
 
-  expect((await hook("start", fields)).additional_context).toContain("you are claude");
+  const onWindows = { input: `\uFEFF\uFEFF${JSON.stringify(fields)}\r\n` };
+  expect((await hook("start", {}, onWindows)).additional_context).toContain("you are claude");
   expect(await hook("stop", { ...fields, status: "aborted" })).toBeUndefined();
   expect(await hook("stop", { ...fields, status: "completed" })).toEqual({ followup_message: NUDGE });
 });

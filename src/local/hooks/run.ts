@@ -7,23 +7,9 @@ import { isEmpty } from "../news.ts";
 import { NUDGE, STILL_WAITING } from "../wording.ts";
 import { announcedUpTo, moveAnnounced } from "./announced.ts";
 import { briefingFor, HOOK_PATIENCE } from "./briefing.ts";
+import { type HookInput, isBorrowed, parseHookInput, workspaceOf } from "./input.ts";
 import { waitAndWake } from "./waiter.ts";
 import { openWindows, sweepWindows, Window } from "./windows.ts";
-
-/** What the clients send on standard input, as far as we read it. */
-interface HookInput {
-  hook_event_name?: string;
-  source?: string;
-  session_id?: string;
-  cwd?: string;
-  stop_hook_active?: boolean;
-  // Cursor's names.
-  conversation_id?: string;
-  workspace_roots?: string[];
-  loop_count?: number;
-  status?: string;
-  cursor_version?: string;
-}
 
 interface Call {
   connection: Connection;
@@ -96,9 +82,8 @@ const HOOKS = {
 function appliesHere(connection: Connection, input: HookInput): boolean {
   // A run that `listen` started is no window: the listener itself sees to the mail.
   if (process.env.AGENT_BUS_LISTENER) return false;
-  // Cursor also runs the hooks in Claude Code's settings.
-  if (input.cursor_version !== undefined && connection.type !== "cursor") return false;
-  const startedIn = connection.type === "claude-code" ? process.env.CLAUDE_PROJECT_DIR : input.workspace_roots?.[0];
+  if (isBorrowed(connection, input)) return false;
+  const startedIn = connection.type === "claude-code" ? process.env.CLAUDE_PROJECT_DIR : workspaceOf(input);
   return !isOutranked(connection, realpathSync(startedIn ?? input.cwd ?? "."));
 }
 
@@ -109,7 +94,7 @@ export async function runHook(args: string[]): Promise<void> {
   try {
     const { positionals, values } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
     const [name, agent, timeout] = [positionals[0] as keyof typeof HOOKS, values.agent, Number(values.timeout)];
-    const input: HookInput = JSON.parse(Buffer.concat(await process.stdin.toArray()).toString());
+    const input = parseHookInput(Buffer.concat(await process.stdin.toArray()).toString());
     const connection = findConnection(agent);
     const session = input.session_id ?? input.conversation_id ?? "";
     if (!connection || !/^\w[\w-]{0,127}$/.test(session) || !appliesHere(connection, input)) return;
