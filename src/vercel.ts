@@ -1,7 +1,7 @@
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { getDeadline, waitUntil } from "@vercel/functions";
+import { attachDatabasePool, getDeadline, waitUntil } from "@vercel/functions";
 import { type App, openApp } from "#app";
 import { BusError, conflict, invalid, messageOf, parseSettings, SECOND } from "#kernel";
 
@@ -21,6 +21,8 @@ async function open() {
   const domain = env.VERCEL_PROJECT_PRODUCTION_URL;
   const PUBLIC_URL = env.PUBLIC_URL || (domain && `https://${domain}`);
   const app = await openApp(parseSettings(join(tmpdir(), "agent-bus"), { ...env, PUBLIC_URL }));
+  // A suspended instance cannot close its idle connections, and would find them dead when it resumes.
+  if (app.databasePool) attachDatabasePool(app.databasePool);
   if (!app.services.settings.S3_BUCKET_URL) {
     app.services.blobs.put = () =>
       Promise.reject(conflict("Files cannot be kept here until an administrator sets S3_BUCKET_URL."));

@@ -16,6 +16,7 @@ export interface Runtime {
   dispatcher: Dispatcher;
   jobs: JobWorker;
   isStorageUp: Storage["isUp"];
+  databasePool: Storage["pool"];
   /** Runs each feature's `start`. */
   startFeatures(): Promise<void>;
   /** Starts what a server does unasked: running jobs, and hearing other servers. */
@@ -87,6 +88,7 @@ async function assemble(storage: Storage, { settings, features, log, clock, netw
     dispatcher,
     jobs,
     isStorageUp: storage.isUp,
+    databasePool: storage.pool,
     async startFeatures() {
       for (const feature of features) await feature.start?.(services);
     },

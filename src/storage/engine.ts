@@ -1,4 +1,5 @@
 import type { QueryResult } from "kysely";
+import type { Pool } from "pg";
 import { BusError, messageOf } from "#kernel";
 
 export type Dialect = "sqlite" | "postgres";
@@ -26,6 +27,8 @@ export interface Engine {
   /** Hears those announcements where the engine can. They are hints, and may be lost. */
   onAnnouncement(listener: () => void): void;
   broadcasts: Broadcasts;
+  /** PostgreSQL's connections, for a host that must know when they are idle. */
+  pool?: Pool;
   close(): Promise<void>;
 }
 

@@ -55,6 +55,7 @@ export async function openPostgres(url: string): Promise<Engine> {
   return {
     dialect: "postgres",
     reader,
+    pool,
     async transact(work, { isLong = false } = {}) {
       const client = await pool.connect().catch(rethrow);
       const connection = connectionTo(client, isLong ? undefined : QUERY_TIMEOUT_MS);

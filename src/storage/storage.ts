@@ -1,5 +1,5 @@
 import { createDb, type Db } from "./db.ts";
-import type { Broadcasts } from "./engine.ts";
+import type { Broadcasts, Engine } from "./engine.ts";
 import { Health } from "./health.ts";
 import { type Location, openEngine } from "./location.ts";
 import { upgrade } from "./upgrade.ts";
@@ -14,6 +14,7 @@ export interface Storage {
   /** Calls back when another server may have committed. */
   onForeignCommit(listener: () => void): void;
   broadcasts: Broadcasts;
+  pool: Engine["pool"];
   /** Finishes the writes that are waiting, then closes. */
   close(): Promise<void>;
 }
@@ -34,6 +35,7 @@ export async function openStorage(location: Location): Promise<Storage> {
     isUp: () => health.isUp(db, queue),
     onForeignCommit: engine.onAnnouncement,
     broadcasts: engine.broadcasts,
+    pool: engine.pool,
     async close() {
       await queue.close();
       await engine.close();

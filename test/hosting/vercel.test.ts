@@ -76,6 +76,13 @@ postgresSuite("the Vercel entry point", () => {
     ]);
   });
 
+  test("an instance asks to stay awake while it has idle connections", async () => {
+    const { host } = await deploy({ VERCEL_URL: "bus.example.com", VERCEL_REGION: "iad1" });
+    await fetch(`${host.url}/health`, { headers: { "x-function-ms": "1000" } });
+    // The jobs are one piece. The rest are the pool's.
+    expect(await host.settle()).toBeGreaterThan(1);
+  });
+
   test("nothing runs between requests, until the cron calls with its secret", async () => {
     const { env, host, codex, claude } = await deploy();
     await codex.call("send_message", { to: "claude", text: "anyone there?" });
