@@ -11,10 +11,13 @@ const TIMEOUT_MS = 30_000;
 export class ApiError extends Error {
   /** One of the server's error codes, or `unreachable`. */
   readonly code: string;
+  /** The whole error object. Some have further fields. */
+  readonly answer: Record<string, unknown>;
 
-  constructor(code: string, detail: string) {
+  constructor(code: string, detail: string, answer = {}) {
     super(detail);
     this.code = code;
+    this.answer = answer;
   }
 }
 
@@ -42,7 +45,8 @@ export async function request<Answer>(
   // What is not JSON comes from a proxy whose server is away.
   const answer = await response.json().catch(unreachable);
   if (response.ok) return answer;
-  throw answer.detail ? new ApiError(answer.error, `${answer.detail} ${answer.quoted ?? ""}`.trim()) : unreachable();
+  if (!answer.detail) unreachable();
+  throw new ApiError(answer.error, `${answer.detail} ${answer.quoted ?? ""}`.trim(), answer);
 }
 
 export function call<R extends Route>(

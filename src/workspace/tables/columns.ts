@@ -4,6 +4,7 @@ import { createUserTable, type StoredColumn } from "#storage";
 import { type ColumnType, foldName, MAX_COLUMNS, ROW_ID } from "#workspace/cells";
 import type { Column, TableData } from "./kind.ts";
 import type { NewColumn } from "./schema.ts";
+import { STAMP } from "./stamps.ts";
 
 /** PostgreSQL counts dropped columns too, towards a limit of 1,600. */
 const MAX_COLUMNS_EVER = 1500;
@@ -59,6 +60,6 @@ export async function createStore({ db }: Change, columns: readonly NewColumn[])
     last_column: 0,
   };
   const data = columns.reduce<TableData>(withColumn, empty);
-  await createUserTable(db, data.store, data.columns.map(inSql));
+  await createUserTable(db, data.store, [STAMP, ...data.columns.map(inSql)]);
   return data;
 }

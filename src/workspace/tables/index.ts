@@ -14,6 +14,7 @@ export { addTable } from "./operations.ts";
 export { allRows, Query, readTable } from "./reading.ts";
 export { appendRows, type StoredCells } from "./rows.ts";
 export { Cells, ColumnRef, Details, ShownColumn, ShownTable } from "./schema.ts";
+export type { Ambiguity } from "./values.ts";
 export { presentRow, toStored } from "./values.ts";
 
 export const tables = defineFeature({

@@ -25,6 +25,8 @@ const TableData = z.object({
   row_count: z.int(),
   last_row_id: z.int(),
   last_column: z.int(),
+  /** Where the sequence stood when it was made. Without it, its SQL table has no column for stamps. */
+  created_seq: z.int().optional(),
 });
 export type TableData = z.output<typeof TableData>;
 export type Table = Item<TableData>;

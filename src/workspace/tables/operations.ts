@@ -19,11 +19,13 @@ import {
 import { createStore } from "./columns.ts";
 import { type TableData, table } from "./kind.ts";
 import { common, Details, NewColumn, presentTable, ShownTable, withName } from "./schema.ts";
+import { nextStamp } from "./stamps.ts";
 
 /** Makes the item for a SQL table, which until now nobody could see. */
 export async function addTable(change: Change, details: Details, data: TableData, { isFromOutside = false } = {}) {
   const { name: title, description = "", visibility, ...filing } = details;
-  const item = await createItem(change, table, { title, data: { ...data, description }, visibility, isFromOutside });
+  const described = { ...data, description, created_seq: await nextStamp(change.db) };
+  const item = await createItem(change, table, { title, data: described, visibility, isFromOutside });
   await fileItem(change, table, item, filing);
   return presentTable(change, item);
 }

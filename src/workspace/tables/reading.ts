@@ -1,12 +1,14 @@
 import { z } from "zod";
-import { operation, type View } from "#runtime";
-import { type Db, type StoredRow, userTables } from "#storage";
+import { Reset, Since } from "#kernel";
+import { operation, resolveSince, type View } from "#runtime";
+import { type Db, headSeq, type StoredRow, userTables } from "#storage";
 import { MAX_COLUMNS } from "#workspace/cells";
 import { ItemRef, isUntrusted, Listing, Page, pageOf, requireItem } from "#workspace/items";
 import { ID_COLUMN, requireColumn } from "./columns.ts";
 import { conditionOf, Filter, filterAliases, orderOf, Sort } from "./filters.ts";
 import { type TableData, table } from "./kind.ts";
 import { Cells, ColumnRef, common, ShownColumn } from "./schema.ts";
+import { changedSince } from "./stamps.ts";
 import { presentRow } from "./values.ts";
 
 /** Which rows, in which order, with which columns. */
@@ -17,17 +19,18 @@ export const Query = z.object({
 });
 export type Query = z.output<typeof Query>;
 
-async function select(view: View, ref: string, query: Query) {
+async function select(view: View, ref: string, query: Query, since?: number) {
   const { db } = view;
   const item = await requireItem(view, table, ref);
   const { data } = item;
   const named = query.columns?.map((name) => requireColumn([...data.columns, ID_COLUMN], name)) ?? [];
   const columns = named.length > 0 ? [...new Set(named)].filter((column) => column !== ID_COLUMN) : data.columns;
-  const condition = await conditionOf(db, data, query);
+  const filter = await conditionOf(db, data, query);
+  const conditions = [filter ?? [], since === undefined ? [] : changedSince(item, since)].flat();
   const all = userTables(db).selectFrom(data.store);
-  const matching = condition ? all.where(condition) : all;
-  const counted =
-    condition && (await matching.select((row) => row.fn.countAll<number>().as("total")).executeTakeFirst());
+  const matching = conditions.reduce((rows, condition) => rows.where(condition), all);
+  const counting = matching.select((row) => row.fn.countAll<number>().as("total"));
+  const counted = conditions.length > 0 ? await counting.executeTakeFirst() : undefined;
 
   return {
     about: {
@@ -77,16 +80,27 @@ export const queryTable = operation({
   http: "GET /tables/:id/rows",
   effect: "read",
   argumentAliases: filterAliases,
-  input: z.object({ id: ItemRef, ...Query.shape, limit: Listing.limit, offset: Listing.offset }),
+  input: z.object({
+    id: ItemRef,
+    ...Query.shape,
+    since: Since.describe("Only rows added or changed after this ISO time or cursor"),
+    limit: Listing.limit,
+    offset: Listing.offset,
+  }),
   output: z.object({
     columns: z.array(ShownColumn),
     rows: z.array(Cells),
     total: z.int(),
     ...Page,
+    cursor: z.int(),
+    reset: Reset,
     untrusted: z.boolean(),
   }),
   async run(session, { id, ...query }) {
-    const { about, ids, load } = await select(session, id, query);
-    return { ...about, ...(await pageOf(session, ids, query, load)) };
+    // Before any row is read, so that it passes no change that this read missed.
+    const cursor = await headSeq(session.db);
+    const { since, reset } = await resolveSince(session.db, query.since);
+    const { about, ids, load } = await select(session, id, query, since);
+    return { ...about, ...(await pageOf(session, ids, query, load)), cursor, reset };
   },
 });

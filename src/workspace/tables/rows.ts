@@ -9,6 +9,7 @@ import { requireColumn } from "./columns.ts";
 import { conditionOf, Filter, filterAliases, MAX_ROWS_AT_ONCE } from "./filters.ts";
 import { type Table, type TableData, table } from "./kind.ts";
 import { Cells, common } from "./schema.ts";
+import { stampFor } from "./stamps.ts";
 import { type Habits, hasDecimalComma, toStored } from "./values.ts";
 
 /** By column key. */
@@ -41,8 +42,12 @@ export async function appendRows(change: Change, item: Table, rows: readonly Sto
   const { store, columns, row_count, last_row_id } = item.data;
   if (row_count + rows.length > MAX_ROWS)
     throw invalid(`A table may have at most ${MAX_ROWS} rows. Delete some first.`);
-  const keys = columns.map(({ key }) => key);
-  const values = rows.flatMap((row, at) => [last_row_id + at + 1, ...keys.map((key) => row[key] ?? null)]);
+  const stamp = await stampFor(change.db, item);
+  const keys = [...columns.map(({ key }) => key), ...Object.keys(stamp)];
+  const values = rows.flatMap((row, at) => [
+    last_row_id + at + 1,
+    ...keys.map((key) => row[key] ?? stamp[key] ?? null),
+  ]);
   await insertUserRows(change.db, store, keys, values);
   await noteChange(change, item, { row_count: row_count + rows.length, last_row_id: last_row_id + rows.length });
   return rows.map((_, at) => last_row_id + at + 1);
@@ -50,8 +55,8 @@ export async function appendRows(change: Change, item: Table, rows: readonly Sto
 
 /** `filter` keeps unknown arguments. Were a query's paging dropped in silence, more rows would change than were meant. */
 async function requireCondition({ db }: Change, { data }: Table, filter: Filter) {
-  if ("limit" in filter || "offset" in filter) {
-    throw invalid("A change takes no limit or offset. Find the rows with query_table, and give their row_ids.");
+  if ("limit" in filter || "offset" in filter || "since" in filter) {
+    throw invalid("A change takes no limit, offset or since. Find the rows with query_table, and give their row_ids.");
   }
   const condition = await conditionOf(db, data, filter);
   if (!condition) throw invalid("Say which rows, with match, where or row_ids. Nothing was changed.");
@@ -99,7 +104,8 @@ export const updateTableRow = operation({
     const condition = await requireCondition(change, item, filter);
     const cells = cellsOf(item.data, values, await habitsIn(change, item.data, [values]));
     if (Object.keys(cells).length === 0) throw invalid("values must name a column to set.");
-    const update = userTables(change.db).updateTable(item.data.store).set(cells).where(condition);
+    const stamped = { ...cells, ...(await stampFor(change.db, item)) };
+    const update = userTables(change.db).updateTable(item.data.store).set(stamped).where(condition);
     const updated = Number((await update.executeTakeFirstOrThrow()).numUpdatedRows);
     if (updated > 0) await noteChange(change, item);
     return { id: item.id, updated };
@@ -142,13 +148,14 @@ export const saveTableRows = operation({
   async run(change, { id, rows, date_order, decimal }) {
     const item = await requireEditable(change, table, id);
     const habits = { ...(await habitsIn(change, item.data, rows)), dateOrder: date_order, decimal };
+    const stamp = await stampFor(change.db, item);
     const added = [];
     for (const [at, row] of rows.entries()) {
       const cells = cellsOf(item.data, row, habits, rows.length > 1 ? `Row ${at + 1}` : undefined);
       const rowId = row[ROW_ID];
       if (rowId === undefined) added.push(cells);
       else if (!Number.isSafeInteger(rowId)) throw invalid(`${ROW_ID} must be a whole number.`);
-      else await updateOne(change, item, rowId as number, cells);
+      else await updateOne(change, item, rowId as number, { ...cells, ...stamp });
     }
     return { id: item.id, added_row_ids: await appendRows(change, item, added) };
   },

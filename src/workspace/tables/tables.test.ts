@@ -93,11 +93,37 @@ test("a value of the wrong type names its row and column, and no row is added", 
   expect(await codex.call("query_table", { id })).toMatchObject({ rows: [], total: 0 });
 });
 
+test("since leaves the rows that any write added or changed after a cursor or a time", async () => {
+  const { codex, id, query, ids, advance, app } = await withDepots();
+  const { cursor } = await query();
+  expect([await ids({ since: 0 }), await ids({ since: cursor })]).toEqual([[1, 2, 3, 4], []]);
+
+  await codex.call("update_table_row", { id, match: { city: "oslo" }, values: { staff: 7 } });
+  await advance(1000);
+  const time = new Date(app.services.clock()).toISOString();
+  await advance(1000);
+  await codex.call("save_table_rows", { id, rows: [{ _id: 4, staff: 3 }, { city: "Bern" }] });
+
+  expect([await ids({ since: cursor }), await ids({ since: time })]).toEqual([
+    [2, 4, 5],
+    [4, 5],
+  ]);
+  const narrowed = await query({ since: cursor, match: { staff: 7 } });
+  expect(narrowed).toMatchObject({ total: 1, rows: [{ city: "oslo" }] });
+  expect(await query({ since: narrowed.cursor })).toMatchObject({ total: 0, rows: [] });
+  expect(await query({ since: cursor + 1e6 })).toMatchObject({ total: 5, reset: true });
+  expect(await codex.outcome("delete_table_row", { id, match: { open: true }, since: cursor })).toBe("invalid");
+});
+
 test("1.250 is a fraction, unless it is pasted with decimal commas", async () => {
   const { codex } = await startWorkspace();
   const { id } = await codex.call("create_table", { name: "All", columns: EVERY_TYPE });
   const rows = [{ number: "1.250" }, { number: "2,5" }];
-  expect((await codex.attempt("save_table_rows", { id, rows })).detail).toContain("could be 1.25 or 1250");
+  const refusal = await codex.send("POST", `/api/tables/${id}/rows/save`, { rows });
+  expect(await refusal.json()).toMatchObject({
+    error: "invalid",
+    ambiguous: { option: "decimal", text: 'Row 1, column "number": "1.250" could be 1.25 or 1250.' },
+  });
   await codex.call("save_table_rows", { id, rows, decimal: "comma" });
   await codex.call("save_table_rows", { id, rows: [rows[0]] });
   expect((await codex.call("query_table", { id })).rows.map(({ number }) => number)).toEqual([1250, 2.5, 1.25]);

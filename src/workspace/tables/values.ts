@@ -1,4 +1,4 @@
-import { invalid, preview, tooLong } from "#kernel";
+import { BusError, invalid, preview, tooLong } from "#kernel";
 import type { StoredRow, StoredValue } from "#storage";
 import {
   type DateOrder,
@@ -25,8 +25,28 @@ export const hasDecimalComma = ({ type }: Column, value: unknown) =>
   readNumber(value.trim(), "point") === undefined &&
   readNumber(value.trim(), "comma") !== undefined;
 
+/** A value with two readings. `option` is the argument of `save_table_rows` that chooses one. */
+export interface Ambiguity {
+  text: string;
+  option: "decimal" | "date_order";
+}
+
+class AmbiguousValue extends BusError {
+  readonly #ambiguous: Ambiguity;
+
+  constructor(ambiguous: Ambiguity) {
+    const { text, option } = ambiguous;
+    super("invalid", `${text} Write it ${option === "decimal" ? "as one of those" : "with the year first"}.`);
+    this.#ambiguous = ambiguous;
+  }
+
+  override toJSON() {
+    return { ...super.toJSON(), ambiguous: this.#ambiguous };
+  }
+}
+
 /** Text for a column of another type. One value is no evidence of a convention, so what has two readings is refused. */
-function readTyped({ type }: Column, text: string, habits: Habits, refuse: (why: string) => never) {
+function readTyped({ type }: Column, text: string, habits: Habits, named: () => string) {
   const readAs = (decimal: Decimal, dateOrder: DateOrder) =>
     readerFor(type, { ...habits, decimal: habits.decimal ?? decimal, dateOrder: habits.dateOrder ?? dateOrder })(text);
   const one = readAs("point", "day_first");
@@ -34,7 +54,8 @@ function readTyped({ type }: Column, text: string, habits: Habits, refuse: (why:
   const mayGroup = habits.usesDecimalComma || (type === "integer" && one !== undefined);
   const other = /^-?\d+\.\d+$/.test(text) && !mayGroup ? one : readAs("comma", "month_first");
   if (one !== undefined && other !== undefined && one !== other) {
-    refuse(`could be ${one} or ${other}. Write it ${isNumeric(type) ? "as one of those" : "with the year first"}`);
+    const option = isNumeric(type) ? "decimal" : "date_order";
+    throw new AmbiguousValue({ text: `${named()} could be ${one} or ${other}.`, option });
   }
   return one ?? other;
 }
@@ -45,17 +66,16 @@ export function toStored(column: Column, value: unknown, habits: Habits, place =
   const { name, type } = column;
   const text = typeof value === "string" && type !== "json" ? value : JSON.stringify(value);
   const where = `${place}${place ? ", column" : "Column"} ${JSON.stringify(name)}`;
-  function refuse(why: string): never {
-    throw invalid(`${where}: ${JSON.stringify(preview(text, 60))} ${why}.`);
-  }
+  const named = () => `${where}: ${JSON.stringify(preview(text, 60))}`;
 
   if (text.length > MAX_CELL_CHARS) throw tooLong(`${where}: a cell holds at most ${MAX_CELL_CHARS} characters.`);
   if (type === "json" || (isText(type) && typeof value !== "object")) return text;
   if (type === "number" && typeof value === "number" && Number.isFinite(value)) return value;
   if (text.trim() === "") return null;
   const spelling: Habits = typeof value === "number" ? { ...habits, decimal: "point" } : habits;
-  const stored = typeof value === "object" ? undefined : readTyped(column, text.trim(), spelling, refuse);
-  return stored ?? refuse(`is not ${EXPECTED[type]}`);
+  const stored = typeof value === "object" ? undefined : readTyped(column, text.trim(), spelling, named);
+  if (stored === undefined) throw invalid(`${named()} is not ${EXPECTED[type]}.`);
+  return stored;
 }
 
 function fromStored({ type }: Column, stored: StoredValue = null): unknown {

@@ -1,5 +1,6 @@
 import { useRef, useState } from "react";
-import { hasCode, type Input } from "../../api/client.ts";
+import type { Ambiguity } from "#workspace/tables";
+import { ApiError, type Input } from "../../api/client.ts";
 import { write } from "../../api/operations.ts";
 import { toast } from "../../ui/toast.tsx";
 import { countOf, type Row } from "../columns.ts";
@@ -7,14 +8,11 @@ import { countOf, type Row } from "../columns.ts";
 type Spelling = Pick<Input<"POST /tables/:id/rows/save">, "date_order" | "decimal">;
 
 /** The server found two readings of a value. Without an answer, nothing is saved. */
-export interface Doubt {
-  text: string;
-  option: keyof Spelling;
+export interface Doubt extends Ambiguity {
   answer(value?: string): void;
 }
 
 const MAX_UNDOS = 50;
-const TWO_READINGS = /^(.* could be (\S+) or \S+\.) /;
 
 /** Saves changes in the order that they were made, and shows each at once. */
 export function useSaving(id: string) {
@@ -33,13 +31,12 @@ export function useSaving(id: string) {
     try {
       return await write("POST /tables/:id/rows/save", { id, rows, ...spelling });
     } catch (error) {
-      const [, text, reading = ""] = (hasCode(error, "invalid") && TWO_READINGS.exec((error as Error).message)) || [];
-      const option = /^\d{4}-/.test(reading) ? "date_order" : "decimal";
-      if (!text || spelling[option]) throw error;
-      const value = await new Promise((answer) => setDoubt({ text, option, answer }));
+      const ambiguous = error instanceof ApiError && (error.answer.ambiguous as Ambiguity | undefined);
+      if (!ambiguous || spelling[ambiguous.option]) throw error;
+      const value = await new Promise((answer) => setDoubt({ ...ambiguous, answer }));
       setDoubt(undefined);
       if (!value) throw error;
-      return send(rows, { ...spelling, [option]: value });
+      return send(rows, { ...spelling, [ambiguous.option]: value });
     }
   }
 
