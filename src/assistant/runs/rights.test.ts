@@ -194,3 +194,18 @@ test("a trace shows an administrator the calls, but no memory and nothing of a s
   expect(stored.map(({ state, exact }) => [state, exact])).toEqual(stored.map(() => ["ok", null]));
   expect(JSON.stringify([stored, bus.log])).not.toContain("sesame");
 });
+
+test("a run reads its member's activity, unless others will see its answer", async () => {
+  const bus = await startAssistant();
+  await bus.codex.call("create_artifact", { title: "Tide table", content: "Low at six" });
+  await bus.claude.call("create_artifact", { title: SECRET, content: "Pay" });
+  bus.model.script(calls("list_activity"), "Done.", calls("list_activity"), "Done.");
+
+  await start(bus, { actsFor: "codex" });
+  expect(bus.model.results().join()).toContain("Tide table");
+  expect(bus.model.heard()).not.toContain(SECRET);
+
+  await start(bus, { actsFor: "codex", isShared: true });
+  expect(codesOf(bus.model)).not.toEqual(["ok"]);
+  expect(bus.model.results().join()).not.toContain("Tide table");
+});

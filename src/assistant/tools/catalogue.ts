@@ -10,7 +10,7 @@ export const SPEAKING = new Set([
   "board_put",
 ]);
 /** These show one member's view, and cannot narrow it to what a whole conversation may read. */
-export const OWN_BUS_READS = new Set(["list_rooms", "list_my_tasks", "get_plan"]);
+export const OWN_BUS_READS = new Set(["list_rooms", "list_my_tasks", "get_plan", "list_activity"]);
 const BUS_READS = new Set([
   "list_agents",
   "search",
