@@ -21,7 +21,7 @@ import { automations } from "#automation/automations";
 import { email } from "#automation/email";
 import { listeners, listenerTrigger } from "#automation/listeners";
 import { schedules, scheduleTrigger } from "#automation/schedules";
-import { security, securityScan } from "#automation/security";
+import { security, securityScan, securitySummary } from "#automation/security";
 import { slack, slackTrigger } from "#automation/slack";
 import { webhooks, webhookTrigger } from "#automation/webhooks";
 import { workers } from "#automation/workers";
@@ -95,7 +95,14 @@ export const KINDS = [
   widget,
 ];
 
-const PROCEDURES: Procedure[] = [compilation(KINDS), evalProcedure, functionDrafting, loopProcedure, securityScan];
+const PROCEDURES: Procedure[] = [
+  compilation(KINDS),
+  evalProcedure,
+  functionDrafting,
+  loopProcedure,
+  securityScan,
+  securitySummary,
+];
 const TRIGGERS = [listenerTrigger(KINDS), scheduleTrigger, webhookTrigger, slackTrigger];
 
 /** The order is that of the gates, the reactions and the tool list. */

@@ -16,7 +16,7 @@ const SEVERITIES = [
 export const isScanning = ({ scan }: Report) => scan?.status === "queued" || scan?.status === "running";
 
 export function Summary({ report, action }: { report: Report; action: ReactNode }) {
-  const { scan, scanned_at, open } = report;
+  const { scan, scanned_at, open, summary } = report;
   const current = isScanning(report) && scan?.steps.find(({ done }) => !done);
   return (
     <div className="card divide-y">
@@ -44,6 +44,12 @@ export function Summary({ report, action }: { report: Report; action: ReactNode 
           {action}
         </div>
       </div>
+      {summary && (
+        <div className="space-y-1 px-4 py-3 md:px-5">
+          <p className="text-[13px] text-muted">A model's summary</p>
+          <p className="whitespace-pre-wrap wrap-anywhere">{summary.text}</p>
+        </div>
+      )}
       {scan && (
         <div className="space-y-3 px-4 py-3 md:px-5">
           <ol aria-label="Steps of the scan" className="flex flex-wrap gap-x-5 gap-y-1 text-[13px] text-muted">

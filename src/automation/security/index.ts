@@ -3,6 +3,7 @@ import { dismissFinding, listSecurityFindings, promoteFinding, reopenFinding, ru
 import { carryOutDecisions } from "./statuses.ts";
 
 export { securityScan } from "./scanning.ts";
+export { securitySummary } from "./summarizing.ts";
 
 export const security = defineFeature({
   operations: [runSecurityScan, listSecurityFindings, dismissFinding, promoteFinding, reopenFinding],

@@ -5,6 +5,7 @@ import { AREAS } from "./checks/index.ts";
 import { SEVERITIES } from "./checks/risk.ts";
 import { findLatestScan } from "./scanning.ts";
 import { allFindings, type FindingRow, STATUSES, scannedAt } from "./store.ts";
+import { summaryOf } from "./summarizing.ts";
 
 export const Status = z.enum(STATUSES);
 
@@ -43,6 +44,10 @@ export const Report = z.object({
     .describe("The latest, which may still be under way"),
   scanned_at: z.string().nullable().describe("When a scan last came to its end"),
   open: z.record(z.enum(SEVERITIES), z.int()).describe("How many findings are open, by severity"),
+  summary: z
+    .object({ text: z.string(), untrusted: z.literal(true) })
+    .nullable()
+    .describe("A model's, of the open findings. It comes a moment after the scan, and only if a model is set"),
   findings: z.array(Finding),
   more: z.boolean(),
   next_offset: z.int().optional(),
@@ -60,10 +65,12 @@ export async function report(
   const chosen = actor.cause.untrusted ? [] : all.filter((each) => each.status === status).slice(offset);
   const { rows, more } = new PageBudget(actor, chosen.length).take(chosen.map(presentFinding));
   const steps = Object.keys(AREAS).map((name, index) => ({ name, done: index < (run?.steps ?? 0) }));
+  const text = actor.cause.untrusted ? null : await summaryOf(db, all);
   return {
     scan: run ? { run_id: run.id, status: run.status, error: run.error, steps } : null,
     scanned_at: isoTime((await scannedAt.get(db)) ?? null),
     open: { high: count("high"), medium: count("medium"), low: count("low") },
+    summary: text === null ? null : { text, untrusted: true },
     findings: rows,
     more,
     ...(more && { next_offset: offset + rows.length }),

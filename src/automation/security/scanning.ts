@@ -7,6 +7,7 @@ import { AREAS } from "./checks/index.ts";
 import type { Check, Risk } from "./checks/risk.ts";
 import { reconcile } from "./statuses.ts";
 import { latestScan, scannedAt } from "./store.ts";
+import { startSummary } from "./summarizing.ts";
 
 async function risksIn({ services, dispatcher }: Work, checks: readonly Check[]): Promise<Risk[]> {
   async function tools() {
@@ -35,6 +36,7 @@ export const securityScan: Procedure<null> = {
       const tally = await reconcile(change, risks.flat());
       await scannedAt.set(change.db, change.now);
       change.emit("security.scanned", { subject: work.run.id, audience: [ADMINS], data: tally });
+      await startSummary(change);
       return tally;
     });
     return `${plural(opened, "new finding")}, and ${fixed} fixed.`;

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { HOUR, TOOLSETS } from "#kernel";
 import { eventsAfter } from "#runtime";
-import { startBus, until } from "#test";
+import { startAssistant, startBus, until } from "#test";
 
 const key = "readable_secrets";
 
@@ -28,7 +28,7 @@ test("a scan is a run with a step for each area, needs no model, and gives the s
   const second = await owner.call("run_security_scan");
 
   expect(first.findings.map((each) => each.key)).toEqual(["outside_tool:http_request", "lone_administrator"]);
-  expect(first).toMatchObject({ scan: { status: "done" }, open: { high: 0, medium: 1, low: 1 } });
+  expect(first).toMatchObject({ scan: { status: "done" }, open: { high: 0, medium: 1, low: 1 }, summary: null });
   expect(second.findings).toEqual(first.findings);
   const { run, trace } = await owner.call("get_run", { id: second.scan.run_id });
   expect(run).toMatchObject({ trigger: "security_scan", cost_usd: 0, text: "0 new findings, and 0 fixed." });
@@ -36,6 +36,25 @@ test("a scan is a run with a step for each area, needs no model, and gives the s
   const events = await eventsAfter(app.services.db, 0, 200);
   expect(events.filter(({ type, subject }) => type === "run.stepped" && subject === run.id)).toHaveLength(trace.length);
   expect(events.filter(({ type }) => type === "finding.opened")).toHaveLength(2);
+});
+
+test("a model sums up the open findings once, and a scan does not depend on it", async () => {
+  const { owner, model, reaches } = await startAssistant();
+  async function summaryAfterScan() {
+    expect((await owner.call("run_security_scan")).scan.status).toBe("done");
+    await reaches((await owner.call("list_runs", { trigger: "security_summary" })).runs[0]);
+    return (await owner.call("list_security_findings")).summary;
+  }
+  model.script({ status: 401 }, "Add a second administrator.");
+
+  expect(await summaryAfterScan()).toBeNull();
+  for (const _scan of [1, 2]) expect(await summaryAfterScan()).toMatchObject({ text: "Add a second administrator." });
+  expect(model.requests).toHaveLength(2);
+  const { findings } = await owner.call("list_security_findings");
+  expect(model.heard()).toContain(findings[0].title);
+
+  await owner.call("dismiss_security_finding", { key: findings[0].key });
+  expect((await owner.call("list_security_findings")).summary).toBeNull();
 });
 
 test("a dismissal survives rescans and restarts, until its risk gets worse or comes back", async () => {
