@@ -17,7 +17,15 @@ export {
 } from "./access.ts";
 export { CHAT_ROOMS, chatRoom, isChat } from "./chat-rooms.ts";
 export { replyDeadline, watchDeadline } from "./deadlines.ts";
-export { closeMessage, directSent, messageClosed, messageEvent, sendDirect, sendNotice } from "./direct.ts";
+export {
+  closeMessage,
+  type DirectDraft,
+  directSent,
+  messageClosed,
+  messageEvent,
+  sendDirect,
+  sendNotice,
+} from "./direct.ts";
 export {
   ALL_MAIL,
   countUnanswered,

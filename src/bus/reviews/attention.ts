@@ -1,10 +1,10 @@
-import { directSent, isShutOut, messageClosed, requireMessage } from "#bus/conversations";
+import { directSent, messageClosed, requireMessage } from "#bus/conversations";
 import { acknowledge, answer } from "#bus/mail";
 import { findMember } from "#bus/members";
-import { codeOf, findTask, requestUpdate, taskChanged } from "#bus/tasks";
+import { findTask, requestUpdate, taskChanged } from "#bus/tasks";
 import { invalid, preview } from "#kernel";
 import { on } from "#runtime";
-import { fileReview, onDecision, tellRequester, withdrawReview } from "./queue.ts";
+import { fileReview, onDecision, withdrawReview } from "./queue.ts";
 import { findReview } from "./store.ts";
 
 const tasksForPeople = [
@@ -20,15 +20,6 @@ const tasksForPeople = [
       ...(task.message_id === null ? [] : [{ decision: "reply", label: "Reply", takes_note: true }]),
     ];
     await fileReview(change, { id, kind: "task", subject: id, title, detail: text, room, person: assignee, choices });
-  }),
-  // The status note goes to the room, where it wakes nobody. An agent that asked a person has stopped for the answer.
-  on(taskChanged, async (change, { before, task }) => {
-    const { id, status, assignee, creator, room, plan_id, result } = task;
-    const isFinished = status === "done" && before !== undefined && before.status !== "done";
-    if (!isFinished || !change.actor.isPerson || assignee !== change.actor.name) return;
-    if (room === null || plan_id !== null || (await isShutOut(change.db, creator, room))) return;
-    const text = `${codeOf(task)} is done: "${task.title}"`;
-    await tellRequester(change, creator, { about: id, text, note: result ?? undefined });
   }),
   onDecision("task", async (change, { subject }, { decision, note }) => {
     if (decision === "reply" && !note) throw invalid("Write the reply as the note.");

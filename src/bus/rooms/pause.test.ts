@@ -96,6 +96,7 @@ test("resuming a room from the queue wakes the agents that were talking, and end
   const { codex, claude, owner, register, wokenBy } = await pausedRoom();
   const grok = await register("grok");
   await grok.call("join_room", { room });
+  expect(texts(await codex.call("read_inbox"))).toEqual([expect.stringContaining("is done")]);
   const [review] = (await owner.call("needs_you")).reviews;
   const page = await wokenBy(grok, () => owner.call("decide_review", { ...review, decision: "resume" }));
 

@@ -3,6 +3,7 @@ import { findMember } from "#bus/members";
 import { newId } from "#kernel";
 import { ADMINS, type Change, hook, memberTopic, roomTopic, serverState } from "#runtime";
 import type { Db } from "#storage";
+import { mailOutcome } from "./outcome-note.ts";
 import { codeOf } from "./schema.ts";
 import { type AlertReason, blockersOf, dependentsOf, type TaskRow } from "./store.ts";
 
@@ -113,6 +114,7 @@ export async function saveTask(change: Change, before: TaskRow, allowed: TaskPat
       await alertTask(change, dependent, isReady ? "unblocked" : "updated");
     }
   }
+  await mailOutcome(change, before, task);
   await change.trigger(taskChanged, { before, task });
   return task;
 }

@@ -1,4 +1,4 @@
-import { findConversation, findRoom, isRoomPaused, postToRoom, sendDirect } from "#bus/conversations";
+import { type DirectDraft, findConversation, findRoom, isRoomPaused, postToRoom, sendDirect } from "#bus/conversations";
 import { findMember, type MemberRow } from "#bus/members";
 import { preview } from "#kernel";
 import { type Change, hook } from "#runtime";
@@ -48,17 +48,23 @@ async function noteInThread(change: Change, task: TaskRow, text: string) {
   const other = actor.name === task.creator ? task.assignee : task.creator;
   const to = other === null || other === actor.name ? undefined : await findMember(db, other);
   if (to?.revoked_at !== null) return false;
-  const mailing = { to, isHeldBack: false };
-  await change.trigger(noteMailing, mailing);
-  if (mailing.isHeldBack) return false;
 
   // Someone who was only mentioned in a thread is not in it, so they and the creator get a thread of their own.
   const known = task.thread_id === null ? undefined : await findConversation(db, task.thread_id);
   const isShared = known && [actor.name, to.name].every((name) => name === known.created_by || name === known.peer);
   const thread = isShared ? known : undefined;
-  const note = await sendDirect(change, { to, kind: "note", text, thread, subject: codeOf(task), about: task.id });
+  const note = await mailNote(change, task, { to, text, thread });
+  if (!note) return false;
   if (!thread && parties.includes(actor.name)) {
     await db.updateTable("tasks").set({ thread_id: note.thread_id }).where("id", "=", task.id).execute();
   }
   return true;
+}
+
+/** Gives nothing if the note was held back. */
+export async function mailNote(change: Change, task: TaskRow, draft: Pick<DirectDraft, "to" | "text" | "thread">) {
+  const mailing = { to: draft.to, isHeldBack: false };
+  await change.trigger(noteMailing, mailing);
+  if (mailing.isHeldBack) return undefined;
+  return sendDirect(change, { ...draft, kind: "note", subject: codeOf(task), about: task.id });
 }
