@@ -118,6 +118,8 @@ browserSuite("automations in a browser", () => {
     await button(page, "Switch it on again").click();
     await until(async () => (await bus.owner.call("get_automation", { id: hook.id })).state === "on");
     await page.goto(`/chat/automations/${hook.id}`);
+    await page.getByRole("button", { name: "Run again" }).first().click();
+    await shows(page, "Trial");
     await button(page, "Delete watcher").click();
     await button(page.getByRole("dialog"), "Delete").click();
     await shows(page, "No automations");

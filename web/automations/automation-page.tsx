@@ -37,7 +37,7 @@ export default function AutomationPage({ id }: { id: string }) {
           <>
             <Summary automation={automation} isOwn={isOwn} />
             <Suspense>{Details && <Details automation={automation} />}</Suspense>
-            <FiringLog id={id} />
+            <FiringLog id={id} isOwn={isOwn} />
           </>
         )}
       </Loaded>

@@ -1,4 +1,5 @@
-import { useList, useRead } from "../api/operations.ts";
+import { RotateCw } from "lucide-react";
+import { useList, useRead, write } from "../api/operations.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Button, ButtonLink } from "../ui/button.tsx";
 import { CodeBlock } from "../ui/code-block.tsx";
@@ -10,7 +11,7 @@ import { Time } from "../ui/time.tsx";
 import { type Firing, FiringStatus } from "./parts.tsx";
 import { jsonText } from "./reading.ts";
 
-export function FiringLog({ id }: { id: string }) {
+export function FiringLog({ id, isOwn }: { id: string; isOwn: boolean }) {
   const list = useList(
     "GET /automations/:id/firings",
     { id },
@@ -30,7 +31,7 @@ export function FiringLog({ id }: { id: string }) {
           <div>
             <List>
               {firings.map((firing) => (
-                <FiringRow key={firing.id} firing={firing} />
+                <FiringRow key={firing.id} firing={firing} isOwn={isOwn} />
               ))}
             </List>
             <ShowMore list={list} />
@@ -41,7 +42,7 @@ export function FiringLog({ id }: { id: string }) {
   );
 }
 
-function FiringRow({ firing }: { firing: Firing }) {
+function FiringRow({ firing, isOwn }: { firing: Firing; isOwn: boolean }) {
   const { id, status, outcome, trial, created_at } = firing;
   const about = firing.about || "Fired";
   const detail = (
@@ -54,6 +55,11 @@ function FiringRow({ firing }: { firing: Firing }) {
   return (
     <Row title={about} detail={detail}>
       <FiringStatus status={status} />
+      {isOwn && status === "error" && (
+        <Button icon={RotateCw} label={`Run again: ${about}`} action={() => write("POST /firings/:id/retry", { id })}>
+          <span className="max-sm:hidden">Run again</span>
+        </Button>
+      )}
       <Dialog isWide title={about} trigger={<Button label={`Details of ${about}`}>Details</Button>}>
         {() => <FiringDetails id={id} />}
       </Dialog>

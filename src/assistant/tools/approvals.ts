@@ -46,9 +46,11 @@ interface HeldCall {
 export const heldCallOf = ({ sealer }: View, { payload }: ReviewRow): HeldCall =>
   JSON.parse(sealer.unseal(JSON.parse(payload ?? "")));
 
+export type Caller = Pick<Session, "services" | "actor" | "surface" | "upload">;
+
 /** An approval covers one call, by one member, with exactly the arguments that the person saw. */
 export async function requireApproval(
-  { services, actor, surface, upload }: Session,
+  { services, actor, surface, upload }: Caller,
   tool: string,
   input: unknown,
 ): Promise<void> {

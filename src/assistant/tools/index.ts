@@ -15,7 +15,7 @@ export {
   WEB_SEARCH,
 } from "./catalogue.ts";
 export { ADDED_TOOL, failureOf, OutsideText, outsideText, quotation } from "./outside.ts";
-export { allPolicies, forgetPolicies, POLICIES, type Policy, policyOf } from "./policies.ts";
+export { allPolicies, enforcePolicyOf, forgetPolicies, POLICIES, type Policy, policyOf } from "./policies.ts";
 
 export const toolPolicies = defineFeature({
   operations: [listTools, setToolPolicy, getHeldCall],

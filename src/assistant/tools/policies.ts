@@ -2,7 +2,7 @@ import { actsForAdmin } from "#bus/members";
 import { forbidden } from "#kernel";
 import type { Operation, Session } from "#runtime";
 import { type Db, prepared } from "#storage";
-import { requireApproval } from "./approvals.ts";
+import { type Caller, requireApproval } from "./approvals.ts";
 import { callsOut, covers, isBusTool } from "./catalogue.ts";
 
 export const POLICIES = ["on", "ask", "off"] as const;
@@ -37,6 +37,19 @@ export async function forgetPolicies(db: Db, entry: string): Promise<void> {
   if (gone.length > 0) await db.deleteFrom("tool_policies").where("tool", "in", gone).execute();
 }
 
+const switchedOff = (tool: string) => forbidden(`${tool} is switched off. Do without it, or ask an administrator.`);
+
+/** For unattended work that does what a tool does without calling it. `input` is what a person would be shown. */
+export async function enforcePolicyOf(
+  tool: string,
+  { services, actor }: Pick<Caller, "services" | "actor">,
+  input: object,
+): Promise<void> {
+  const policy = await policyOf(services.db, tool);
+  if (policy === "off") throw switchedOff(tool);
+  if (policy === "ask") await requireApproval({ services, actor, surface: "run", upload: undefined }, tool, input);
+}
+
 /** People keep what the pages are made of. Outside agents keep the bus toolset, without which they could not even ask. */
 export function enforcePolicy(session: Session, operation: Operation, input: unknown): Promise<void> | undefined {
   const isExempt = session.actor.isPerson ? !callsOut(operation) : isBusTool(operation) && session.surface !== "run";
@@ -48,6 +61,6 @@ async function enforce(session: Session, { name, who, defaultPolicy }: Operation
   const isRequest = who === "admin" && !actor.isAdmin;
   if (isRequest && !(await actsForAdmin(session))) throw forbidden(`Only an administrator can use ${name}. Ask one.`);
   const policy = await policyOf(db, name, defaultPolicy);
-  if (policy === "off") throw forbidden(`${name} is switched off. Do without it, or ask an administrator.`);
+  if (policy === "off") throw switchedOff(name);
   if ((policy === "ask" && !actor.isPerson) || isRequest) await requireApproval(session, name, input);
 }

@@ -149,6 +149,62 @@ test("a tool that asks first holds the call until a person decides, and one that
   expect([(await owner.call("needs_you")).reviews, await bus.todoTitles()]).toEqual([[], ["Allowed"]]);
 });
 
+test.each([
+  ["send_message", does("send_message", { to: "claude", text: "Ship {{payload.n}}" })],
+  ["send_room_message", does("send_message", { to: "#general", text: "Ship {{payload.n}}" })],
+  ["create_task", does("assign_task", { assignee: "claude", title: "Ship {{payload.n}}" })],
+  ["send_message", does("run_agent", { report_to: "claude" })],
+])("the policy of %s binds an action that does the same (%#)", async (name, action) => {
+  const bus = await startAutomations();
+  const { owner, codex, claude, model } = bus;
+  const { id } = await codex.call("create_webhook", action);
+  async function fireUnder(policy, n) {
+    await owner.call("set_tool_policy", { name, policy });
+    model.script(`Ship ${n}`);
+    return codex.call("try_automation", { id, payload: { n } });
+  }
+  async function arrived() {
+    const { messages, tasks } = await claude.call("read_inbox", { since: 0 });
+    const posts = (await claude.call("read_room", { room: "general" })).messages;
+    return [...messages, ...posts, ...tasks].map(({ title, text }) => title ?? text);
+  }
+
+  expect(await bus.ended(await fireUnder("off", 1))).toMatchObject({
+    status: "error",
+    outcome: expect.stringContaining("switched off"),
+  });
+  const refused = await fireUnder("ask", 2);
+  await decide(bus, "refuse");
+  expect((await bus.ended(refused)).status).toBe("error");
+  const held = await fireUnder("ask", 3);
+  const review = await until(async () => (await owner.call("needs_you")).reviews[0]);
+  expect(JSON.stringify(await owner.call("get_held_call", { id: review.id }))).toContain("Ship 3");
+  expect(await arrived()).toEqual([]);
+
+  await decide(bus, "allow");
+  expect((await bus.ended(held)).status).toBe("ok");
+  expect(await arrived()).toEqual(["Ship 3"]);
+  expect(model.requests).toHaveLength(action.action_type === "run_agent" ? 3 : 0);
+});
+
+test("its owner runs a failed firing again, with the same payload and no more trust", async () => {
+  const bus = await startAutomations();
+  const { owner, codex, claude } = bus;
+  const hook = await codex.call("create_webhook", addsTodo);
+  await owner.call("set_tool_policy", { name: "create_todo", policy: "off" });
+  await deliver(hook, { title: "From outside" });
+  const { id } = await bus.ended((await bus.logOf(hook))[0]);
+  await owner.call("set_tool_policy", { name: "create_todo", policy: "on" });
+
+  expect(await claude.outcome("retry_firing", { id })).toBe("not_found");
+  expect(await owner.outcome("retry_firing", { id })).toBe("forbidden");
+  const again = await bus.ended(await codex.call("retry_firing", { id }));
+
+  expect(again).toMatchObject({ status: "ok", trusted: false });
+  expect(await bus.todoTitles()).toEqual(["From outside"]);
+  expect(await codex.outcome("retry_firing", { id: again.id })).toBe("conflict");
+});
+
 test("a held call outlasts a run that made the same one, and leaves Needs you when it is switched off", async () => {
   const bus = await startAutomations();
   const { codex, owner } = bus;

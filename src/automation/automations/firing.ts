@@ -84,7 +84,7 @@ export async function fire(change: Change, id: string, occasion: Occasion): Prom
     due_at: ending ? null : now,
     created_at: now,
     ended_at: ending ? now : null,
-    extras: JSON.stringify(extras),
+    extras: JSON.stringify(given ? { ...extras, isOnlyLogged: true } : extras),
     payload: JSON.stringify(payload),
   };
   firing.seq = announceFiring(change, ending ? "ended" : "started", automation, firing);

@@ -1,9 +1,9 @@
 import { memberRevoked } from "#bus/members";
 import { onDecision } from "#bus/reviews";
 import { type Change, defineFeature, on, prunes } from "#runtime";
-import { followRun } from "./actions/agent.ts";
+import { followRun } from "./actions/reporting.ts";
 import { createAutomation } from "./creating.ts";
-import { getFiring, listFirings } from "./log.ts";
+import { getFiring, listFirings, retryFiring } from "./log.ts";
 import { deleteAutomation, getAutomation, listAutomations, tryAutomation, updateAutomation } from "./operations.ts";
 import { PAUSED } from "./pausing.ts";
 import { requireTrigger, saveAutomation } from "./saving.ts";
@@ -46,6 +46,7 @@ export function automations(kinds: readonly Trigger[]) {
       tryAutomation(triggers),
       listFirings,
       getFiring,
+      retryFiring,
     ],
     jobs: [workFirings],
     reactions: [

@@ -113,7 +113,16 @@ export const updateAutomationRow = (db: Db, id: string, values: Partial<Automati
 export const updateFiring = (db: Db, id: string, values: Partial<FiringRow>) =>
   db.updateTable("firings").set(values).where("id", "=", id).returningAll().executeTakeFirstOrThrow();
 
-export const extrasOf = ({ extras }: FiringRow): Extras & { reportTo?: string } => JSON.parse(extras);
+interface StoredExtras extends Extras {
+  /** Its trigger gave it an ending, and no action was meant. */
+  isOnlyLogged?: boolean;
+  /** Who is owed its run's answer. */
+  reportTo?: string;
+  /** That answer, once a tool's policy has held it up. */
+  answer?: string;
+}
+
+export const extrasOf = ({ extras }: FiringRow): StoredExtras => JSON.parse(extras);
 
 export const secretsOf = (
   { sealer }: Pick<View, "sealer">,

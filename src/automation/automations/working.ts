@@ -5,6 +5,7 @@ import { asBusError, type BusError, causeOf, DAY, MINUTE, SECOND, SERVER } from 
 import { type Change, type JobRun, job, on } from "#runtime";
 import { ownerActor } from "./access.ts";
 import { ACTIONS, type Performance, type Progress } from "./actions/index.ts";
+import { performReport, queuedReportOf } from "./actions/reporting.ts";
 import { echoOf } from "./cycles.ts";
 import { announceFiring, endFiring, hindrance, scheduleWork, skipped, WORK_FIRINGS } from "./firing.ts";
 import { pause } from "./pausing.ts";
@@ -68,7 +69,9 @@ async function perform({ services, dispatcher, signal }: JobRun, claim: Claim) {
   try {
     const payload = JSON.parse(firing.payload);
     const performance = { ...claim, services, dispatcher, signal, actor, payload, settle };
-    await ACTIONS[automation.action_type].perform(performance, JSON.parse(automation.action_config));
+    const report = queuedReportOf(claim);
+    if (report) await performReport(performance, report);
+    else await ACTIONS[automation.action_type].perform(performance, JSON.parse(automation.action_config));
   } catch (thrown) {
     const error = asBusError(thrown);
     if (error.cause) services.log.error({ err: error.cause, automation: automation.id }, "automation failed");

@@ -1,4 +1,5 @@
 import { TOOLSETS } from "#kernel";
+import { until } from "#test";
 import { OTHERS_WORDS } from "../scene.ts";
 
 export const options = { toolsets: [...TOOLSETS] };
@@ -18,6 +19,13 @@ async function firing(scene) {
   return scene.codex.call("try_automation", await listener(scene));
 }
 
+async function failedFiring({ codex }) {
+  const action = { action_type: "run_tool", action_config: { tool: "create_todo" } };
+  const { id } = await codex.call("try_automation", await codex.call("create_webhook", { ...logs, ...action }));
+  await until(async () => (await codex.call("get_firing", { id })).status === "error");
+  return { id };
+}
+
 export const samples = {
   create_listener: { ...logs, event_type: "todo.*", match: { actor: "claude" } },
   create_schedule: { ...logs, cron: "0 9 1 1 *", time_zone: "Europe/Berlin" },
@@ -31,5 +39,6 @@ export const samples = {
   try_automation: (scene) => sharedTodo(scene).then(() => listener(scene)),
   list_firings: async (scene) => ({ id: (await firing(scene)).automation_id }),
   get_firing: async (scene) => ({ id: (await firing(scene)).id }),
+  retry_firing: failedFiring,
   list_events: (scene) => sharedTodo(scene).then(() => ({ event_type: "todo.*" })),
 };

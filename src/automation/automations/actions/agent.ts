@@ -1,15 +1,12 @@
 import { z } from "zod";
 import { ASSISTANT, requireHostedAgent } from "#assistant/agents";
-import { type RunRow, runEnded, startRun } from "#assistant/runs";
-import { BusError, causeOf, Name, Text } from "#kernel";
-import { type Change, on } from "#runtime";
+import { startRun } from "#assistant/runs";
+import { Name, Text } from "#kernel";
 import { collectionIds, ItemRef } from "#workspace/items";
-import { ownerActor } from "../access.ts";
-import { type Ending, endFiring } from "../firing.ts";
-import { type AutomationRow, extrasOf, type FiringRow, findAutomation } from "../store.ts";
+import { type AutomationRow, extrasOf } from "../store.ts";
 import { fillPrompt, quoted } from "../templates.ts";
 import { checkToolset, defineAction, type Performance } from "./action.ts";
-import { memberIn, Recipient, requireRecipient, tell } from "./members.ts";
+import { memberIn, Recipient, requireRecipient } from "./members.ts";
 
 const AgentCall = z.strictObject({
   agent: Name.optional(),
@@ -64,29 +61,5 @@ export const runAgent = defineAction({
     });
   },
 });
-
-export const followRun = on(runEnded, async (change, run) => {
-  const firing = await change.db.selectFrom("firings").selectAll().where("run_id", "=", run.id).executeTakeFirst();
-  const automation = firing && (await findAutomation(change.db, firing.automation_id));
-  if (automation) await endFiring(change, automation, firing.id, await endingOf(change, automation, firing, run));
-});
-
-async function endingOf(change: Change, automation: AutomationRow, firing: FiringRow, run: RunRow): Promise<Ending> {
-  if (run.status !== "done") {
-    const status = run.reason === "blocked" ? "blocked" : run.status === "stopped" ? "skipped" : "error";
-    return { status, outcome: run.error ?? "" };
-  }
-  const to = extrasOf(firing).reportTo;
-  const actor = to && (await ownerActor(change.db, automation.owner, causeOf(firing)));
-  if (!actor) return { status: "ok", outcome: run.text };
-  const asOwner = change.actingAs({ ...actor, via: "server" });
-  try {
-    await tell(asOwner, { to, subject: automation.name, text: run.text });
-    return { status: "ok", outcome: run.text };
-  } catch (error) {
-    if (!(error instanceof BusError) || !["not_found", "forbidden"].includes(error.code)) throw error;
-    return { status: "error", outcome: `The answer could not be sent. ${error.message}\n\n${run.text}` };
-  }
-}
 
 export const agentOf = ({ action_config }: AutomationRow): string => JSON.parse(action_config).agent ?? ASSISTANT;

@@ -1,12 +1,13 @@
 // Messages and tasks. A payload's text can name nobody: only the owner's own words are searched for mentions.
 import { z } from "zod";
+import { enforcePolicyOf } from "#assistant/tools";
 import { postToRoom, requireRoom, sendDirect } from "#bus/conversations";
 import { requireMember } from "#bus/members";
 import { assignMentions, checkAssignee, codeOf, createTask, readMentions } from "#bus/tasks";
 import { canonicalName, Name, preview, SERVER, Text, truncate } from "#kernel";
 import type { Change, View } from "#runtime";
 import { fillText } from "../templates.ts";
-import { checkToolset, defineAction } from "./action.ts";
+import { checkToolset, defineAction, type Performance } from "./action.ts";
 
 const MAX_TITLE_CHARS = 200;
 const MAX_TEXT_CHARS = 4000;
@@ -35,6 +36,13 @@ interface Draft {
 const fitted = ({ settings: { MAX_BODY_BYTES } }: View, text: string) =>
   Buffer.byteLength(text) <= MAX_BODY_BYTES ? text : truncate(text, Math.floor(MAX_BODY_BYTES / 3));
 
+/** The tool whose policy binds writing there. */
+export const toolFor = (to: string) => (isRoom(to) ? "send_room_message" : "send_message");
+
+/** Throws unless that tool's policy, or a person, allows this draft. */
+export const clearToTell = (performance: Performance, { to, text }: Draft) =>
+  enforcePolicyOf(toolFor(to), performance, isRoom(to) ? { room: canonicalName(to), text } : { to, text });
+
 /** In the actor's name, but marked as the server's writing, so that nobody takes what it quotes for their own words. */
 export async function tell(change: Change, { to, subject, kind = "note", mentions = [], ...draft }: Draft) {
   const from = { ...change.actor, via: "server" } as const;
@@ -59,9 +67,11 @@ export const sendMessage = defineAction({
   check: (session, { to }) => requireRecipient(session, to),
   describe: ({ to }) => `message ${to}`,
   wakes: ({ to }) => memberIn(to),
-  async perform({ services, actor, automation, payload, settle }, { to, text, kind = "request" }) {
+  async perform(performance, { to, text, kind = "request" }) {
+    const { services, actor, automation, payload, settle } = performance;
     const mentions = await readMentions(services.view(actor), { text });
     const draft = { to, kind, mentions, subject: automation.name, text: fillText(text, payload) };
+    await clearToTell(performance, draft);
     await settle(async (change) => {
       const { id: message_id, thread_id } = await tell(change, draft);
       return { status: "ok", outcome: `Wrote to ${to}.`, result: { message_id, thread_id } };
@@ -90,10 +100,12 @@ export const assignTask = defineAction({
   check: (session, config) => checkPlace(session, config),
   describe: ({ assignee, room }) => (assignee ? `give ${assignee} a task` : `add a task to #${room}`),
   wakes: ({ assignee }, owner) => (assignee === owner ? owner : undefined),
-  async perform({ automation, payload, settle }, config) {
+  async perform(performance, config) {
+    const { automation, payload, settle } = performance;
     const { assignee = null, room = null } = config;
     const title = preview(fillText(config.title, payload), MAX_TITLE_CHARS) || automation.name;
     const text = truncate(fillText(config.text ?? "", payload), MAX_TEXT_CHARS) || null;
+    await enforcePolicyOf("create_task", performance, { room, assignee, title, text });
     await settle(async (change) => {
       await checkPlace(change, config);
       // Nobody is told of a task that they gave themselves.
