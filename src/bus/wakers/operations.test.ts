@@ -10,6 +10,7 @@ test("only an administrator sees or changes wakers, even an agent's own", async 
     clear_waker: { name: "claude" },
     test_waker: waker,
     list_wakers: {},
+    list_wake_webhooks: {},
     list_wakes: {},
   };
 
@@ -23,6 +24,8 @@ test("a secret is in no result, table or log line", async () => {
   const listed = await bus.owner.call("list_wakers");
 
   expect(listed.wakers).toMatchObject([{ member: "claude", options: { url: WEBHOOK.url }, secrets: ["secret"] }]);
+  const { webhooks } = await (await bus.owner.send("GET", "/chat/api/webhooks")).json();
+  expect(webhooks).toEqual([{ agent: "claude", url: WEBHOOK.url, updated_at: expect.any(String) }]);
   const { db } = bus.app.services;
   const tables = ["wakers", "wakes", "jobs", "events", "idempotency_keys"];
   const rows = await Promise.all(tables.map((table) => db.selectFrom(table).selectAll().execute()));

@@ -84,6 +84,32 @@ export function wakerOperations(kinds: ReadonlyMap<string, Waker>) {
     },
   });
 
+  const listWakeWebhooks = operation({
+    name: "list_wake_webhooks",
+    summary: "List the members that a webhook wakes, with its URL and never its secret.",
+    http: "GET /webhooks",
+    who: "admin",
+    effect: "read",
+    input: z.object({}),
+    output: z.object({ webhooks: z.array(z.object({ agent: z.string(), url: z.string(), updated_at: z.string() })) }),
+    async run(view) {
+      const rows = await view.db
+        .selectFrom("wakers")
+        .selectAll()
+        .where("kind", "=", "webhook")
+        .orderBy("member")
+        .execute();
+      const shown = rows.map((row) => presentWaker(view, kinds.get(row.kind), row));
+      return {
+        webhooks: shown.map(({ member, options, updated_at }) => ({
+          agent: member,
+          url: String(options.url),
+          updated_at,
+        })),
+      };
+    },
+  });
+
   const testWaker = operation({
     name: "test_waker",
     summary: "Call a waker once, now, and say how it went.",
@@ -100,7 +126,7 @@ export function wakerOperations(kinds: ReadonlyMap<string, Waker>) {
     },
   });
 
-  return [setWaker, clearWaker, listWakers, testWaker, listWakes] as const;
+  return [setWaker, clearWaker, listWakers, listWakeWebhooks, testWaker, listWakes] as const;
 }
 
 const listWakes = operation({

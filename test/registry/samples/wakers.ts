@@ -15,6 +15,7 @@ export const samples = {
   set_waker: webhook,
   clear_waker: withWebhook({ name: "codex" }),
   list_wakers: withWebhook(),
+  list_wake_webhooks: withWebhook(),
   list_wakes: withWebhook(),
   test_waker: async ({ admin }) => ({ id: (await admin("set_waker", webhook)).waker.id }),
   subscribe_events: callback,
