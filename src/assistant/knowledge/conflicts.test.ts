@@ -157,6 +157,18 @@ test("with 100 updates waiting, a pass stops and a tool is refused, until a pers
 });
 
 describe("update_knowledge_page", () => {
+  test("holds an update once, though it is proposed again later", async () => {
+    const bus = await startKnowledge({ policy: { autonomy: "suggest" } });
+    const update = { collection: "Handbook", title: "On call", sources: [await bus.source("The minutes")] };
+    const propose = async (text) => (await bus.claude.call("update_knowledge_page", { ...update, text })).conflict_id;
+    const first = await propose("The rota is weekly.");
+    await bus.advance(1000);
+
+    expect(await propose("The rota is weekly.")).toBe(first);
+    expect(await propose("The rota is daily.")).not.toBe(first);
+    expect(await reviewsOf(bus)).toHaveLength(2);
+  });
+
   test("makes a page once, adds to it by key, and is held to the same boundary", async () => {
     const bus = await startKnowledge({ policy: { autonomy: "auto" } });
     const update = async (input) => (await bus.claude.call("update_knowledge_page", input)).outcome;

@@ -8,7 +8,7 @@ import { REASONS, type Reason } from "../boundary.ts";
 import { tell } from "../events.ts";
 import { forgetReading, readability } from "../evidence.ts";
 import type { KnowledgePage } from "../kind.ts";
-import { type Draft, newsOf, type Proposal } from "../pages/drafts.ts";
+import { type Draft, gistOf, newsOf, type Proposal } from "../pages/drafts.ts";
 import type { ConflictRow } from "../tables.ts";
 
 export const CONFLICT_REVIEW = "knowledge_conflict";
@@ -67,11 +67,13 @@ const askAgain = async (change: Change, row: ConflictRow, subject: Item) =>
 export async function holdDraft(change: Change, { collectionId, page, draft }: Proposal, reason: Reason) {
   const { db, actor, now } = change;
   const subject = page ?? ((await findItem(db, collection, collectionId)) as Item);
-  const waiting = await db
+  const open = await db
     .selectFrom("knowledge_conflicts")
-    .select("id")
-    .where((row) => row.and({ subject_id: subject.id, status: "open", draft: JSON.stringify(draft) }))
-    .executeTakeFirst();
+    .selectAll()
+    .where((row) => row.and({ subject_id: subject.id, status: "open" }))
+    .execute();
+  const gist = gistOf(draft);
+  const waiting = open.find((row) => gistOf(draftOf(row)) === gist);
   if (waiting) return waiting.id;
 
   const row: ConflictRow = {

@@ -26,6 +26,10 @@ export interface Proposal {
 /** What is new in it. */
 export const newsOf = ({ basis, content }: Draft) => basis ?? content;
 
+/** Equal for two drafts that would do the same to a page, whenever they were written and however sure their writer was. */
+export const gistOf = ({ action, content: { heading, text, sources }, replaces, links }: Draft) =>
+  JSON.stringify([action, action === "create" && heading.key, text, [...sources].sort(), replaces, links]);
+
 /** Those claims from which an edit has taken no word. */
 export const claimsOutlasting = (claims: readonly Claim[], before: string, after: string) =>
   claims.filter(({ statement }) => shareKept(statement, after) >= shareKept(statement, before));
