@@ -64,6 +64,12 @@ browserSuite("chat in a browser", () => {
       "Another",
     ]);
 
+    model.script({ status: 401 }, "At last.");
+    await say(page, "A third");
+    await button(page, "Try again").click();
+    await shows(logOf(page), "At last.");
+    await isGone(button(page, "Try again"));
+
     await page.goto("/chat/chats/ratings");
     await shows(page, "ai on scripted");
     await page.getByRole("link", { name: "Once upon a time." }).click();
@@ -127,6 +133,10 @@ browserSuite("chat in a browser", () => {
     await button(page, "2 collections").waitFor();
     expect(await button(page, "Remove changes.txt").count()).toBe(0);
     expect(page.errors).toEqual([]);
+
+    const ops = (await owner.call("list_collections")).collections.find(({ name }) => name === "Ops");
+    await page.goto(`/chat/artifacts?collection=${ops.id}`);
+    await shows(page, /^10% of the model's window$/);
   });
 
   test("a block opens beside the chat, keeps its state, and follows the agent's edit", async () => {

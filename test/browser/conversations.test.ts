@@ -37,6 +37,9 @@ browserSuite("conversations in the page", () => {
 
     await bus.codex.call("update_task", { id: "AB-101", status: "done" });
     await chip.getByRole("img", { name: "Done" }).waitFor();
+    await button(page, "Tasks of #general").click();
+    await page.getByLabel("Status of AB-101").selectOption("open");
+    await page.getByRole("dialog").getByRole("img", { name: "Open" }).waitFor();
     expect(page.errors).toEqual([]);
   });
 

@@ -1,5 +1,7 @@
 import { KeyRound } from "lucide-react";
 import { useState } from "react";
+import { ContextMeter } from "../chats/meter.tsx";
+import { useCollections } from "../items/collection-picker.tsx";
 import { ItemRow, ItemsPage, useItems } from "../items/parts.ts";
 import { Select } from "../ui/fields.tsx";
 import { List } from "../ui/list.tsx";
@@ -10,12 +12,14 @@ import { type ArtifactType, labelOf, TYPE_OPTIONS, TYPES, typeNamed } from "./ty
 export default function ArtifactsPage() {
   const [type, setType] = useState<ArtifactType>();
   const items = useItems(artifact, "GET /artifacts", { type }, { rows: (page) => page.artifacts });
+  const picked = useCollections().find(({ id }) => items.filter.collections.includes(id));
   return (
     <ItemsPage
       items={items}
       actions={<NewArtifact collections={items.filter.collections} />}
       about="Documents, code and interactive pages that you and your agents write, and can share by a link."
       isFiltered={type !== undefined}
+      above={picked && picked.item_count > 0 && <ContextMeter tokens={picked.tokens} />}
       filters={
         <Select
           label="Type"

@@ -19,6 +19,7 @@ export const automations: Feature = {
     page("/automations/$id/edit", () => import("./edit-page.tsx")),
   ],
   navigation: [{ label: "Automations", to, icon: Workflow, inWorkspace: true }],
+  commands: [lazy(() => import("./tab-commands.tsx"))],
   reviews: { automation_paused: { label: "Automation", icon: Workflow, to: ({ subject }) => `${to}/${subject}` } },
   activity: {
     "automation.created": linked("added an automation"),

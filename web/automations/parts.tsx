@@ -33,7 +33,7 @@ export const FiringStatus = ({ status }: Pick<Firing, "status">) => (
   <Badge tone={STATUSES[status][1]}>{STATUSES[status][0]}</Badge>
 );
 
-const TABS = [
+export const TABS = [
   { id: "/automations", label: "Automations", icon: Workflow },
   { id: "/automations/events", label: "Events", icon: Activity },
   { id: "/automations/jobs", label: "Jobs", icon: Cog },

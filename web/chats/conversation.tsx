@@ -54,6 +54,13 @@ export function Conversation({ chat, panel, found }: ConversationProps) {
 
   const send = (saying: Saying) => write("POST /chats/:id/messages", { id, artifact: panel?.id, ...saying });
 
+  /** As a new message, so that the agent is reminded of the calls that its failed run had already made. */
+  function askingAgain({ error, seq, in_reply_to }: ChatMessage) {
+    if (!error || !isMember || seq !== chat.last_seq) return undefined;
+    const asked = messages?.find(({ message_id, from }) => message_id === in_reply_to && from === me);
+    return asked && (() => send({ text: asked.text, attachments: asked.attachments.map((file) => file.id) }));
+  }
+
   function openInPanel(event: MouseEvent) {
     const href = (event.target as Element).closest("a")?.href ?? "";
     const [, origin, artifact] = /^(.*)\/chat\/artifacts\/(art_\w+)$/.exec(href) ?? [];
@@ -76,7 +83,9 @@ export function Conversation({ chat, panel, found }: ConversationProps) {
           }
           adorn={(message) => ({
             text: withoutCardLinks(message),
-            below: <Extras message={message} mayRate={isMember && message.from === agent} />,
+            below: (
+              <Extras message={message} mayRate={isMember && message.from === agent} tryAgain={askingAgain(message)} />
+            ),
           })}
           opening={
             (isTeam || messages?.length === 0) && (

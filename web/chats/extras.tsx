@@ -1,5 +1,5 @@
 import { Link } from "@tanstack/react-router";
-import { CircleAlert, Footprints, ThumbsDown, ThumbsUp } from "lucide-react";
+import { CircleAlert, Footprints, RotateCw, ThumbsDown, ThumbsUp } from "lucide-react";
 import { useState } from "react";
 import { write } from "../api/operations.ts";
 import { all } from "../features.ts";
@@ -57,8 +57,15 @@ function Thumbs({ message }: { message: ChatMessage }) {
   ));
 }
 
+interface ExtrasProps {
+  message: ChatMessage;
+  mayRate: boolean;
+  /** Asks once more what this failed to answer. */
+  tryAgain?: (() => Promise<unknown>) | undefined;
+}
+
 /** Under a message: its files or what it made, and for an answer its thumbs and its run. */
-export function Extras({ message, mayRate }: { message: ChatMessage; mayRate: boolean }) {
+export function Extras({ message, mayRate, tryAgain }: ExtrasProps) {
   const { attachments, error, external_ref: run } = message;
   return (
     <>
@@ -79,6 +86,11 @@ export function Extras({ message, mayRate }: { message: ChatMessage; mayRate: bo
             </span>
           ) : (
             mayRate && <Thumbs message={message} />
+          )}
+          {tryAgain && (
+            <Button look="quiet" icon={RotateCw} action={tryAgain}>
+              Try again
+            </Button>
           )}
           <ButtonLink look="quiet" to={`/runs/${run}`} icon={Footprints} label="See its steps" />
         </div>

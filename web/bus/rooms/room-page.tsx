@@ -13,6 +13,7 @@ import { type Message, useLog } from "../conversations/log.ts";
 import { isStatusNote } from "../conversations/message-view.tsx";
 import { useMarkRead } from "../conversations/reading.ts";
 import { Transcript } from "../conversations/transcript.tsx";
+import { RoomTasks } from "../tasks/room-tasks.tsx";
 import { JoinRoom } from "./join-a-room.tsx";
 import { RoomMembers } from "./room-members.tsx";
 import { iconOf, type Room, useRoom, useRooms } from "./rooms.tsx";
@@ -80,6 +81,7 @@ function OpenRoom({ room }: { room: Room }) {
         actions={
           <>
             {room.invite_only && <Badge icon={Lock}>Invite-only</Badge>}
+            <RoomTasks room={name} />
             <RoomMembers room={room} />
           </>
         }

@@ -1,4 +1,3 @@
-import { Link } from "@tanstack/react-router";
 import { ListChecks } from "lucide-react";
 import { useState } from "react";
 import { useList } from "../../api/operations.ts";
@@ -8,12 +7,10 @@ import { Page, Section } from "../../ui/page.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
 import { inWords } from "../../ui/words.ts";
 import { NewTask } from "../claims/new-task.tsx";
-import { Release } from "../claims/release.tsx";
 import { useMemberNames } from "../members/roster.ts";
 import { useRooms } from "../rooms/rooms.tsx";
-import { AssigneeSelect, StatusSelect } from "./controls.tsx";
-import { STATUSES, StatusIcon, type Task } from "./status.tsx";
-import { TaskFacts } from "./task-facts.tsx";
+import { STATUSES } from "./status.tsx";
+import { TaskRow } from "./task-row.tsx";
 
 export default function TasksPage() {
   const [filter, setFilter] = useState({ assignee: "", room: "" });
@@ -71,22 +68,3 @@ export default function TasksPage() {
     </Page>
   );
 }
-
-const TaskRow = ({ task }: { task: Task }) => (
-  <li className="grid grid-cols-[auto_1fr] items-center gap-x-3 gap-y-2 px-4 py-3 lg:grid-cols-[auto_1fr_auto]">
-    <StatusIcon status={task.status} />
-    <div className="min-w-0">
-      <Link to={`/tasks/${task.code}`} className="line-clamp-2 font-medium hover:underline">
-        {task.title}
-      </Link>
-      <TaskFacts task={task} />
-    </div>
-    <div className="flex items-center gap-2 max-lg:col-start-2">
-      <Release task={task} />
-      <div className="grid flex-1 grid-cols-2 gap-2 md:w-60 md:flex-none">
-        <AssigneeSelect task={task} />
-        <StatusSelect task={task} />
-      </div>
-    </div>
-  </li>
-);
