@@ -17,7 +17,7 @@ import { tallyClosing } from "./tallies.ts";
 /** A reaction that changes the message's delivery also sets it on `message`, which the sender's result shows. */
 export const directSent = hook<{ message: MessageRow; recipient: MemberRow; wakes: boolean }>("direct message sent");
 
-interface DirectDraft {
+export interface DirectDraft {
   to: MemberRow;
   kind: MessageRow["kind"];
   text: string;
