@@ -4,6 +4,7 @@ import { readdirSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { scratchFolder, until } from "#test";
+import { expectBundleToBeWhole, PASSWORD } from "./bundled.ts";
 
 export const run = (cwd, program, args, env = process.env) =>
   execFileSync(program, args, { cwd, env, encoding: "utf8", stdio: ["ignore", "pipe", "pipe"] });
@@ -18,19 +19,6 @@ await bus.call("send_message", { to: "codex" });
 // @ts-expect-error: no such tool
 await bus.call("sned_message", {});
 `;
-
-const PASSWORD = "a password for the test";
-
-/** A function needs a worker's script and a .wasm file, which no import would bring into the package. */
-async function expectToRunFunctions(url) {
-  const post = (path, body, cookie = "") => {
-    const headers = { "content-type": "application/json", origin: url, cookie };
-    return fetch(`${url}/chat/api${path}`, { method: "POST", headers, body: JSON.stringify(body) });
-  };
-  const [cookie] = (await post("/login", { password: PASSWORD })).headers.get("set-cookie").split(";");
-  const trial = await post("/function-trials", { source: "async function handler() { return 6 * 7; }" }, cookie);
-  expect(await trial.json()).toMatchObject({ value: 42 });
-}
 
 /** Installs the package in an empty project, where no C++ compiler would work, and uses all that it offers. */
 export async function expectToWorkOnceInstalled(source) {
@@ -54,7 +42,7 @@ export async function expectToWorkOnceInstalled(source) {
   const url = await started("serve", /listening on (\S+)/);
   const script = /src="([^"]+\.js)"/.exec(await (await fetch(`${url}/chat`)).text())[1];
   expect((await fetch(url + script)).headers.get("content-type")).toMatch(/javascript/);
-  await expectToRunFunctions(url);
+  await expectBundleToBeWhole(url);
 
   const register = (...args) => JSON.parse(run(project, bin, ["register", "--json", "--name", ...args], env));
   register("echo", "--type", "fake");

@@ -10,5 +10,10 @@ test("the tarball holds the built product alone, and works outside the checkout"
   const roots = new Set(files.map(({ path }) => path.split("/")[0]));
   expect([...roots].sort()).toEqual(["LICENSE", "README.md", "dist", "examples", "package.json"]);
   const { packages } = await expectToWorkOnceInstalled(join(folder, filename));
-  expect(packages, "a library that is in the bundle is not installed again").not.toContain("zod");
+  expect(packages, "only the SQLite driver, and what it needs, is installed beside the bundle").toEqual([
+    "@photostructure",
+    "agent-bus",
+    "node-addon-api",
+    "node-gyp-build",
+  ]);
 });
