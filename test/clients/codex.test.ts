@@ -1,18 +1,6 @@
 import { expect, test } from "vitest";
 import { NUDGE } from "../../src/local/wording.ts";
-import { CODEX_EXEC, connectedDesk, eventually } from "./support/desk.ts";
-
-/** Codex runs its start hook, and so can be woken, only from its first turn on. */
-async function openCodex(desk, agent) {
-  const terminal = desk.terminal("codex");
-  await terminal.shows(/Trust all and continue/);
-  terminal.press("Down", "Enter");
-  await terminal.shows(/Ask Codex/);
-  await terminal.type("Hello there.");
-  await terminal.shows(/Worked for/);
-  await desk.idle(agent);
-  return terminal;
-}
+import { CODEX_EXEC, connectedDesk, eventually, openCodex } from "./support/desk.ts";
 
 test("after connect, Codex reads its mail and replies", async () => {
   const desk = await connectedDesk("codex");

@@ -96,6 +96,18 @@ export async function connectedDesk(name) {
   return desk;
 }
 
+/** Codex runs its start hook, and so can be woken, only from its first turn on. */
+export async function openCodex(desk, agent) {
+  const terminal = desk.terminal("codex");
+  await terminal.shows(/Trust all and continue/);
+  terminal.press("Down", "Enter");
+  await terminal.shows(/Ask Codex/);
+  await terminal.type("Hello there.");
+  await terminal.shows(/Worked for/);
+  await desk.idle(agent);
+  return terminal;
+}
+
 /** Clients leave daemons behind. Each that was started for this desk has its home, which nothing else has. */
 function endProcessesOf(home) {
   for (const pid of readdirSync("/proc").filter((name) => /^\d+$/.test(name))) {

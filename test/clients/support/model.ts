@@ -74,11 +74,19 @@ const google = {
   },
 };
 
-/** One stand-in for the three vendors' model APIs. `turns` holds each request of a main conversation, and its move. */
+/**
+ * One stand-in for the three vendors' model APIs. `turns` holds each request of a main conversation, and its move.
+ * `forcedMoves` go to whichever client asks next. `react` may answer `latest` with moves for the client that sent it.
+ */
 export async function scriptedModel() {
   const answered = new Set();
   const turns = [];
-  const model = { turns, isDown: false, forcedMoves: [] };
+  const model = { turns, isDown: false, forcedMoves: [], react: (_latest) => [] };
+  const intended = new Map([anthropic, openai, google].map((api) => [api, []]));
+  function moveFor(api, latest) {
+    intended.get(api).push(...model.react(latest));
+    return model.forcedMoves.shift() ?? intended.get(api).shift() ?? nextMove(latest, answered);
+  }
   const { url } = await standIn((request, response, id) => {
     const api = [anthropic, openai, google].find(({ matches }) => matches(request.url));
     if (!api) return response.writeHead(404).end("{}");
@@ -86,7 +94,7 @@ export async function scriptedModel() {
     // A client also asks for titles and the like, and offers none of our tools then.
     const isMain = /agent.bus/.test(JSON.stringify(body.tools ?? []));
     const latest = api.latest(body);
-    const move = isMain ? (model.forcedMoves.shift() ?? nextMove(latest, answered)) : { text: WITHOUT_THE_BUS };
+    const move = isMain ? moveFor(api, latest) : { text: WITHOUT_THE_BUS };
     if (isMain) turns.push({ whole: request.body, latest, move });
     if (model.isDown) return response.writeHead(400).end("{}");
 
