@@ -15,6 +15,12 @@ test("serve needs no setting, ignores the current folder's .env, and says what t
   expect(existsSync(join(server.home, ".agent-bus", "agent-bus.sqlite3"))).toBe(true);
 });
 
+test("after npm start in a clone, the next command is one that works there", async () => {
+  const server = await spawnServer({ env: { npm_package_name: "agent-bus" } });
+  await until(() => server.stdout.includes("Next"));
+  expect(server.stdout).toContain("npm run admin -- connect codex");
+});
+
 test("SIGTERM ends an open wait cleanly, loses no acknowledged send, and leaves no text or secret in the log", async () => {
   const env = { AGENT_BUS_DATA_DIR: scratchFolder(), RATE_LIMIT_MAX: "0" };
   const { token } = (await runCli(["register", "--name", "codex", "--json"], { env })).json;

@@ -1,6 +1,10 @@
 import { once } from "node:events";
 import type { Command } from "commander";
+import manifest from "../../../package.json" with { type: "json" };
 import { print } from "../output.ts";
+
+/** After `npm start` in a clone, `agent-bus` is on nobody's path. */
+const AS_TYPED = process.env.npm_package_name === manifest.name ? "npm run admin --" : "agent-bus";
 
 export function addServe(program: Command): void {
   program
@@ -28,7 +32,7 @@ export function addServe(program: Command): void {
           `  MCP      ${url}/mcp`,
           `  Data     ${DATABASE_URL ? "PostgreSQL" : AGENT_BUS_DATA_DIR}`,
           ...(setup_url ? [`Choose your password at this one-time link: ${setup_url}`] : []),
-          "Next, connect an agent: agent-bus connect codex",
+          `Next, connect an agent from another terminal: ${AS_TYPED} connect codex`,
         ].join("\n"),
       );
 

@@ -23,6 +23,9 @@ export default function SignInPage({ needsSetup, canMail }: { needsSetup: boolea
         about="Open the one-time link that the server printed when it started. On that machine, this command prints a new one."
       >
         <CodeBlock label="the command">agent-bus password-link</CodeBlock>
+        <p className="mt-3 text-muted">
+          In a clone, that is <code className="font-mono text-xs">npm run admin -- password-link</code>.
+        </p>
       </Doorway>
     );
   }
