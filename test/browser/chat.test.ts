@@ -273,5 +273,9 @@ browserSuite("chat in a browser", () => {
     await say(page, "Hello");
     await shows(page, "Not sent, and your text is kept. No model is set.");
     expect(await fieldOf(page).inputValue()).toBe("Hello");
+    await page.getByRole("link", { name: "Set a model" }).click();
+    await expect
+      .poll(async () => (await button(page, "Choose the orchestrator model").boundingBox()).y)
+      .toBeLessThan(400);
   });
 });

@@ -11,9 +11,8 @@ export function NoModel() {
   const { is_admin } = useMe();
   if (useHostedAgents().data?.model !== null) return null;
   return (
-    <Notice tone="warn" action={is_admin && <ButtonLink to="/settings">Set a model</ButtonLink>}>
-      No model is set, so hosted agents cannot answer. An administrator chooses one under Settings, Models, or starts
-      the server with OPENROUTER_API_KEY or LLM_BASE_URL.
+    <Notice tone="warn" action={is_admin && <ButtonLink to="/settings/models">Set a model</ButtonLink>}>
+      No model is set, so hosted agents cannot answer.{!is_admin && " An administrator can set one."}
     </Notice>
   );
 }

@@ -32,7 +32,7 @@ export function Describing({ source, onUse }: DescribingProps) {
   return (
     <Section title="Describe it">
       {hasNoModel ? (
-        <Notice action={<ButtonLink to="/settings">Set a model</ButtonLink>}>
+        <Notice action={<ButtonLink to="/settings/models">Set a model</ButtonLink>}>
           With a model, you could describe a function and have it written. You can write one below without.
         </Notice>
       ) : (
