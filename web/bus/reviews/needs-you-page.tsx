@@ -7,6 +7,7 @@ import { Today } from "../activity/today.tsx";
 import { AgentCards } from "../members/agent-cards.tsx";
 import { FirstSteps } from "../members/first-steps.tsx";
 import { useAgents } from "../members/roster.ts";
+import { FirstRoom } from "../rooms/first-room.tsx";
 import { JoinARoom } from "../rooms/join-a-room.tsx";
 import { useQueue } from "./queue.tsx";
 import { ReviewRow } from "./review-row.tsx";
@@ -43,6 +44,7 @@ export default function NeedsYouPage() {
       </Loaded>
       {agents && agents.length > 0 && (
         <>
+          {!isFirstVisit && <FirstRoom />}
           <Section title="Agents">
             <AgentCards agents={agents} />
           </Section>
