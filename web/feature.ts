@@ -16,6 +16,8 @@ export interface Destination {
   icon: LucideIcon;
   /** Typed after `g`, it goes there. */
   key?: string;
+  /** What else someone may type into the palette, who does not know the page's name. */
+  keywords?: string[];
   /** On a phone the others are under More. */
   onTabBar?: boolean;
   /** How many things wait there. */
@@ -29,7 +31,7 @@ export interface Destination {
 }
 
 /** A kind of workspace item, with the page that lists it. `itemFeature` registers one. */
-export interface ItemKind extends Pick<Destination, "label" | "to" | "icon" | "key"> {
+export interface ItemKind extends Pick<Destination, "label" | "to" | "icon" | "key" | "keywords"> {
   /** As the server names it. */
   name: string;
   noun: string;

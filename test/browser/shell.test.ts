@@ -92,6 +92,8 @@ browserSuite("the app as a whole", () => {
       await page.keyboard.press("Enter");
       await isGone(page.getByRole("dialog"));
     }
+    await choose("schedule", "Automations");
+    await heading(page, "Automations");
     await choose("jobs", "Jobs");
     await page.waitForURL("**/automations/jobs");
     await choose("boa", "Board");

@@ -18,7 +18,15 @@ export const automations: Feature = {
     page("/automations/$id", () => import("./automation-page.tsx")),
     page("/automations/$id/edit", () => import("./edit-page.tsx")),
   ],
-  navigation: [{ label: "Automations", to, icon: Workflow, inWorkspace: true }],
+  navigation: [
+    {
+      label: "Automations",
+      to,
+      icon: Workflow,
+      keywords: ["schedules", "cron", "webhooks", "listeners"],
+      inWorkspace: true,
+    },
+  ],
   commands: [lazy(() => import("./tab-commands.tsx"))],
   reviews: { automation_paused: { label: "Automation", icon: Workflow, to: ({ subject }) => `${to}/${subject}` } },
   activity: {

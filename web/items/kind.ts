@@ -8,7 +8,7 @@ export const pathOf = (kind: ItemKind, id: string) => kind.itemPath?.(id) ?? `${
 
 /** Gives a kind its place in the navigation, in search, in Activity and in collections. The rest is the folder's own. */
 export function itemFeature(kind: ItemKind, rest: Feature): Feature {
-  const { name, noun, label, to, icon, key } = kind;
+  const { name, noun, label, to, icon, key, keywords } = kind;
   const one = `${/^[aeiou]/.test(noun) ? "an" : "a"} ${noun}`;
   const linked =
     (says: string): Telling =>
@@ -16,7 +16,7 @@ export function itemFeature(kind: ItemKind, rest: Feature): Feature {
   return {
     ...rest,
     kinds: [kind],
-    navigation: [{ label, to, icon, key, inWorkspace: true }, ...(rest.navigation ?? [])],
+    navigation: [{ label, to, icon, key, keywords, inWorkspace: true }, ...(rest.navigation ?? [])],
     hits: { [name]: { icon, to: (id) => pathOf(kind, id) }, ...rest.hits },
     activity: {
       [`${name}.created`]: linked(`added ${one}`),

@@ -17,8 +17,8 @@ export default function Palette({ onClose }: { onClose(): void }) {
   const [text, setText] = useState("");
   const query = text.trim();
   const { toggle } = useTheme();
-  const destinations = destinationsFor(useMe().is_admin).map(({ label, to, icon, key, Count, inWorkspace }) => ({
-    ...{ label, to, icon, inWorkspace },
+  const destinations = destinationsFor(useMe().is_admin).map(({ key, Count, ...destination }) => ({
+    ...destination,
     aside: (
       <>
         {Count && <Count />}

@@ -2,7 +2,14 @@ import { Table2 } from "lucide-react";
 import { type ItemKind, page, type Telling } from "../feature.ts";
 import { itemFeature } from "../items/kind.ts";
 
-export const table: ItemKind = { name: "table", noun: "table", label: "Tables", to: "/tables", icon: Table2 };
+export const table: ItemKind = {
+  name: "table",
+  noun: "table",
+  label: "Tables",
+  to: "/tables",
+  icon: Table2,
+  keywords: ["spreadsheets", "import", "csv", "excel", "xlsx", "forms"],
+};
 
 const aboutForm =
   (says: string): Telling =>

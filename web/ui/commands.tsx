@@ -9,11 +9,16 @@ interface Command {
   id?: string;
   label: string;
   icon: LucideIcon;
+  keywords?: string[];
   detail?: ReactNode;
   aside?: ReactNode;
   to?: string;
   run?(): unknown;
 }
+
+/** A keyword needs three letters, so that the first two still lead to the page of that name. */
+const answersTo = ({ label, keywords = [] }: Command, wanted: string) =>
+  label.toLowerCase().includes(wanted) || (wanted.length > 2 && keywords.some((word) => word.startsWith(wanted)));
 
 /** A section of the command palette. */
 export function Commands({
@@ -28,7 +33,7 @@ export function Commands({
   const navigate = useNavigate();
   const hiddenAt = use(HiddenAt);
   const wanted = matching.replace(/^[@#]/, "").toLowerCase();
-  const shown = commands.filter(({ label, to }) => label.toLowerCase().includes(wanted) && !(to && hiddenAt(to)));
+  const shown = commands.filter((command) => answersTo(command, wanted) && !(command.to && hiddenAt(command.to)));
   if (shown.length === 0) return null;
   return (
     <MenuSection>

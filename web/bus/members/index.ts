@@ -12,7 +12,7 @@ const didToSelfOr =
 
 export const members: Feature = {
   pages: [page("/agents", () => import("./agents-page.tsx")), page("/agents/$name", () => import("./agent-page.tsx"))],
-  navigation: [{ label: "Agents", to: "/agents", icon: Bot, key: "a", isCore: true }],
+  navigation: [{ label: "Agents", to: "/agents", icon: Bot, key: "a", keywords: ["connect"], isCore: true }],
   commands: [lazy(() => import("./agent-commands.tsx"))],
   agentPanels: [lazy(() => import("./profile-panel.tsx")), lazy(() => import("./keys-panel.tsx"))],
   activity: {

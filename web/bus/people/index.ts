@@ -6,7 +6,7 @@ const to = "/people";
 
 export const people: Feature = {
   pages: [page("/people", () => import("./people-page.tsx")), page("/people/$name", () => import("./person-page.tsx"))],
-  navigation: [{ label: "People", to, icon: Users, key: "e", isCore: true }],
+  navigation: [{ label: "People", to, icon: Users, key: "e", keywords: ["invite", "members", "users"], isCore: true }],
   commands: [lazy(() => import("./person-commands.tsx"))],
   settingsPanels: [lazy(() => import("./profile-panel.tsx")), lazy(() => import("./personal-keys-panel.tsx"))],
   activity: {
