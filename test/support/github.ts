@@ -13,6 +13,7 @@ const SITE = "https://github.example.com/acme/shop";
 export async function gitHubStandIn() {
   const issues = [];
   const faults = [];
+  let movedTo = "";
   /** What the token is like. A fine-grained one is reported to get timelines without their cross-references. */
   const token = { isFineGrained: false, canPush: true };
   const find = (number) => issues.find((each) => each.number === Number(number));
@@ -72,11 +73,15 @@ export async function gitHubStandIn() {
 
   const { url, requests } = await standIn(async ({ method, url: target, headers, body }, response) => {
     const { pathname, searchParams } = new URL(target, url);
-    const route = `${method} ${pathname.replace("/api/v3/repos/acme/shop", "")}`;
+    const route = `${method} ${pathname.replace(/^\/api\/v3\/(repos\/acme\/shop|repositories\/1)/, "")}`;
     const send = (status, content, fields = {}) =>
       response.writeHead(status, { "content-type": "application/json", ...fields }).end(JSON.stringify(content));
     if (!headers["user-agent"]) return send(403, { message: "Please make sure your request has a User-Agent header" });
     if (headers.authorization !== `Bearer ${GITHUB_TOKEN}`) return send(401, { message: "Bad credentials" });
+    if (movedTo && pathname.includes("/repos/")) {
+      const location = target.replace("/api/v3/repos/acme/shop", `${movedTo}/repositories/1`);
+      return send(method === "GET" ? 301 : 307, { message: "Moved Permanently" }, { location });
+    }
 
     const index = faults.findIndex(({ pattern }) => pattern.test(route));
     const [fault] = index < 0 ? [] : faults.splice(index, 1);
@@ -91,6 +96,10 @@ export async function gitHubStandIn() {
     issues,
     token,
     add,
+    /** The repository's name then redirects to its id, at that API. */
+    move(api_url = `${url}/api/v3`) {
+      movedTo = api_url;
+    },
     fail: (pattern, fault) => faults.push({ pattern, ...fault }),
     /** Does something just before the next request that matches is answered. */
     before: (pattern, first) => faults.push({ pattern, first }),

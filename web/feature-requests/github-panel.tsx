@@ -8,15 +8,13 @@ import { toast } from "../ui/toast.tsx";
 import { useRepository } from "./request.tsx";
 
 async function save({ text }: Values) {
-  const value = text("token").trim();
-  // Private and for no host, so that no tool can merge with it.
-  if (value) await write("PUT /secrets/:name", { name: "github_pat", value, visibility: "private", hosts: [] });
-  await write("PUT /feature-repository", {
+  const { github } = await write("PUT /feature-repository", {
     repository: text("repository"),
     api_url: text("api_url"),
     label: text("label"),
+    token: text("token").trim() || undefined,
   });
-  toast("GitHub saved.");
+  toast(github?.has_token ? "GitHub saved." : "GitHub saved. It still needs a token for this address.");
 }
 
 const disconnect = (

@@ -9,8 +9,23 @@ import { showPull, verdictOn } from "./merge-gate.ts";
 import { openIssue, postComment } from "./posting.ts";
 import { findPull, squash } from "./pulls.ts";
 import { connected, TOKEN, tokenHolder } from "./repository.ts";
+import { foreignOrigin } from "./token.ts";
 
 const quietUntil = serverState<number>("github_quiet_until");
+const lastBackoff = serverState<{ until: number; ms: number }>("github_backoff");
+
+/** GitHub asks that a limit without a stated end be waited out for longer each time that it still holds. */
+async function keepQuiet({ db, now }: Change, failure: GitHubFailure | undefined): Promise<number | undefined> {
+  let until = failure?.quietUntil;
+  if (failure?.isOpenEnded) {
+    const last = await lastBackoff.get(db);
+    const ms = last && now < last.until + 5 * MINUTE ? Math.min(2 * last.ms, HOUR) : MINUTE;
+    until = now + ms;
+    await lastBackoff.set(db, { until, ms });
+  }
+  if (until) await quietUntil.set(db, until);
+  return until;
+}
 
 /** One lane, because GitHub asks for requests to be made one after another. */
 export const follow = (change: Change, id: string, at = change.now) =>
@@ -30,9 +45,9 @@ export const following = job<string>({
     );
     await amend(run, card, async (change, current) => {
       if (failure) await updateOnGitHub(change, current, {}, failure.message);
-      if (failure?.quietUntil) await quietUntil.set(change.db, failure.quietUntil);
+      const resumeAt = await keepQuiet(change, failure);
       if (await connected.get(change.db))
-        follow(change, id, failure?.quietUntil ?? change.now + pauseAfter(change.now - current.data.github.active_at));
+        follow(change, id, resumeAt ?? change.now + pauseAfter(change.now - current.data.github.active_at));
     });
   },
 });
@@ -75,6 +90,11 @@ async function connect({ services, signal }: JobRun, issue: Issue | null) {
     const url = new URL(chosen.api_url);
     if (hostsOf(secret).length > 0 && !listsHost(secret, url))
       throw new GitHubFailure(`The secret ${TOKEN} lists hosts, and not ${url.host}. Nothing was sent.`);
+    const foreign = await foreignOrigin(change, secret, url);
+    if (foreign)
+      throw new GitHubFailure(
+        `The secret ${TOKEN} was saved for ${foreign}. Nothing was sent. An administrator can add a token for ${url.origin} under Settings.`,
+      );
     return readSecret(change, secret, { tool: "feature_requests", host: url.host });
   });
   const place = { ...chosen, repository: issue?.repository ?? chosen.repository };

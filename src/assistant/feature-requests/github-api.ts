@@ -5,6 +5,12 @@ import { type GuardedRequest, type GuardedResponse, jsonOf, RefusedUrl, type Ser
 import { TOKEN } from "./repository.ts";
 
 const MAX_PAGES = 10;
+const MAX_REDIRECTS = 3;
+
+const REDIRECTS = new Set([301, 302, 307, 308]);
+
+type Traits = { isRefusal?: boolean; quietUntil?: number; isOpenEnded?: boolean };
+type Method = GuardedRequest["method"];
 
 /** Its message is for the card. */
 export class GitHubFailure extends Error {
@@ -12,16 +18,19 @@ export class GitHubFailure extends Error {
   readonly isRefusal: boolean;
   /** A rate limit holds until then. */
   readonly quietUntil: number | undefined;
+  /** GitHub did not say how long the limit holds. */
+  readonly isOpenEnded: boolean;
 
-  constructor(message: string, { isRefusal = true, quietUntil }: { isRefusal?: boolean; quietUntil?: number } = {}) {
+  constructor(message: string, { isRefusal = true, quietUntil, isOpenEnded = false }: Traits = {}) {
     super(message);
     this.isRefusal = isRefusal;
     this.quietUntil = quietUntil;
+    this.isOpenEnded = isOpenEnded;
   }
 }
 
-export const rateLimited = (quietUntil: number) =>
-  new GitHubFailure("GitHub's rate limit is reached. This goes on when it lifts.", { quietUntil });
+export const rateLimited = (quietUntil: number, isOpenEnded = false) =>
+  new GitHubFailure("GitHub's rate limit is reached. This goes on when it lifts.", { quietUntil, isOpenEnded });
 
 const ADVICE: Record<number, string> = {
   301: "The repository has moved.",
@@ -33,23 +42,19 @@ const ADVICE: Record<number, string> = {
 const Complaint = z.object({ message: z.string() }).catch({ message: "no reason given" });
 
 /** By GitHub's own order of precedence. A secondary limit may come with no header at all. */
-function waitAsked({ status, headers }: GuardedResponse, said: string, now: number): number | undefined {
+function waitAsked({ status, headers }: GuardedResponse, said: string, now: number): number | "unsaid" | undefined {
   if (status !== 403 && status !== 429) return undefined;
   if (Number(headers.get("retry-after")) > 0) return Number(headers.get("retry-after")) * SECOND;
   if (headers.get("x-ratelimit-remaining") === "0")
     return Math.max(SECOND, Number(headers.get("x-ratelimit-reset")) * SECOND - now || MINUTE);
-  return status === 429 || /rate limit/i.test(said) ? MINUTE : undefined;
+  return status === 429 || /rate limit/i.test(said) ? "unsaid" : undefined;
 }
 
 /** GitHub's REST API, within one repository. */
 export function repositoryApi({ fetch, clock }: Services, root: string, token: string, signal: AbortSignal) {
-  async function exchange<Shape>(
-    method: GuardedRequest["method"],
-    path: string,
-    shape: z.ZodType<Shape>,
-    sent?: object,
-  ) {
-    const response = await fetch(root + path, {
+  /** A repository that was renamed or handed over redirects. The token follows that only within the same GitHub. */
+  async function send(method: Method, url: string, sent?: object, redirects = MAX_REDIRECTS): Promise<GuardedResponse> {
+    const response = await fetch(url, {
       method,
       headers: {
         accept: "application/vnd.github+json",
@@ -67,11 +72,21 @@ export function repositoryApi({ fetch, clock }: Services, root: string, token: s
       const isRefusal = error instanceof RefusedUrl || error instanceof Unreachable;
       throw new GitHubFailure(`GitHub gave no answer: ${quote(messageOf(error))}.`, { isRefusal });
     });
+    const location = REDIRECTS.has(response.status) && response.headers.get("location");
+    const next = location ? URL.parse(location, url) : null;
+    return redirects > 0 && next?.origin === new URL(root).origin
+      ? send(method, next.href, sent, redirects - 1)
+      : response;
+  }
+
+  async function exchange<Shape>(method: Method, path: string, shape: z.ZodType<Shape>, sent?: object) {
+    const response = await send(method, root + path, sent);
     const { status, headers } = response;
     const body = jsonOf(response);
     if (status >= 300) {
       const said = quote(Complaint.parse(body).message);
       const wait = waitAsked(response, said, clock());
+      if (wait === "unsaid") throw rateLimited(clock() + MINUTE, true);
       if (wait) throw rateLimited(clock() + Math.min(wait, HOUR));
       throw new GitHubFailure(`GitHub answered ${status}: ${said}. ${ADVICE[status] ?? ""}`.trim(), {
         isRefusal: status < 500,
@@ -88,7 +103,7 @@ export function repositoryApi({ fetch, clock }: Services, root: string, token: s
   return {
     call: async <Shape>(...request: Parameters<typeof exchange<Shape>>) => (await exchange(...request)).data,
 
-    /** Pages are counted here, so that the token follows no address from a header. */
+    /** Pages are counted here, so that the token follows no address from a Link header. */
     async list<Row>(path: string, row: z.ZodType<Row>, query: Record<string, string> = {}): Promise<Row[]> {
       const rows: Row[] = [];
       for (let page = 1; page <= MAX_PAGES; page++) {

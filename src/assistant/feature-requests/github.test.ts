@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { DAY, HOUR, MINUTE, SECOND } from "#kernel";
 import { until } from "#test";
-import { GITHUB_TOKEN, startBusWithGitHub } from "../../../test/support/github.ts";
+import { GITHUB_TOKEN, gitHubStandIn, startBusWithGitHub } from "../../../test/support/github.ts";
 import { PNG } from "../../../test/support/images.ts";
 
 /** codex's idea, which `approve` sends to GitHub. Each step runs the jobs that it causes. */
@@ -175,6 +175,41 @@ test.each([
   expect(github.requests).toHaveLength(1);
   await advance(32 * SECOND);
   expect(await card()).toMatchObject({ error: null, github: { issue: { number: 1 } } });
+});
+
+test("a limit that names no end is waited out for twice as long when it still holds", async () => {
+  const { github, advance, approve } = await scene();
+  for (let count = 0; count < 2; count++) github.fail(/POST/, { status: 403, message: "A secondary rate limit" });
+  await approve();
+  await advance(MINUTE);
+  await advance(90 * SECOND);
+  expect(github.requests).toHaveLength(2);
+  await advance(30 * SECOND);
+  expect(github.issues).toHaveLength(1);
+});
+
+test("a renamed repository is followed, but not to another host", async () => {
+  const [{ github, ready, approve, sync }, other] = await Promise.all([scene(), gitHubStandIn()]);
+  await ready();
+  github.move(other.api_url);
+  expect([(await approve()).error, other.requests]).toEqual([expect.stringContaining("has moved"), []]);
+  github.move();
+  expect((await sync()).status).toBe("shipped");
+});
+
+test("a token does not follow the API's address to another host, even after disconnecting", async () => {
+  const [{ owner, github, approve, sync }, other] = await Promise.all([scene(), gitHubStandIn()]);
+  const connect = async ({ api_url }, token) =>
+    (await owner.call("set_feature_repository", { repository: "acme/shop", api_url, token })).github.has_token;
+  expect([await connect(other), await connect(other), await connect(github)]).toEqual([false, false, true]);
+  await owner.call("save_secret", { name: "github_pat", value: "another token" });
+  await owner.call("clear_feature_repository");
+  await connect(other);
+  await owner.call("save_secret", { name: "github_pat", description: "Not a new value" });
+  expect([(await approve()).error, other.requests]).toEqual([expect.stringContaining("Nothing was sent"), []]);
+
+  expect(await connect(other, GITHUB_TOKEN)).toBe(true);
+  expect((await sync()).github.issue.number).toBe(1);
 });
 
 test("a merge that GitHub refuses keeps its approval, and one whose answer is lost is noticed", async () => {

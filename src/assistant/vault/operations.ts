@@ -87,6 +87,54 @@ export const getSecret = operation({
   },
 });
 
+export const SecretValue = z.string().trim().min(1).max(MAX_VALUE_CHARS);
+
+const Saving = z.object({
+  name: NewName,
+  value: SecretValue.optional().describe(`Up to ${MAX_VALUE_CHARS} characters`),
+  description: z.string().trim().max(500).optional().describe("What it is for, and how to send it"),
+  hosts: z
+    .array(Host)
+    .max(20)
+    .optional()
+    .describe("Where {{vault:name}} may be sent. *.example.com is any host under it"),
+  visibility: Visibility.optional().describe("workspace, the default, or private: only its owner uses it"),
+  clear: Clear("description"),
+});
+
+export async function keepSecret(
+  change: Change,
+  { name, value, description, hosts, visibility, clear }: z.output<typeof Saving>,
+) {
+  const { db, actor, now, sealer } = change;
+  const secrets = await allSecrets(change);
+  const before = secrets.find((secret) => secret.name === name);
+  if (before?.visibility === "private" && before.owner !== actor.name)
+    throw forbidden(`${name} is private to ${before.owner}. You can delete it, but not change it.`);
+  if (!before && secrets.length >= MAX_SECRETS)
+    throw invalid(`The vault holds ${MAX_SECRETS} secrets. Delete one first.`);
+  const sealed = value === undefined ? before?.sealed : sealer.seal(value);
+  if (sealed === undefined) throw invalid("A new secret needs its value.");
+
+  const row: SecretRow = {
+    name,
+    description: clear.length > 0 ? "" : (description ?? before?.description ?? ""),
+    hosts: hosts ? JSON.stringify([...new Set(hosts)]) : (before?.hosts ?? "[]"),
+    visibility: visibility ?? before?.visibility ?? "workspace",
+    owner: before?.owner ?? actor.name,
+    sealed,
+    updated_at: now,
+    read_at: before?.read_at ?? null,
+  };
+  await db
+    .insertInto("secrets")
+    .values(row)
+    .onConflict((conflict) => conflict.column("name").doUpdateSet(row))
+    .execute();
+  announce(change, "saved", row);
+  return present(row);
+}
+
 export const saveSecret = operation({
   name: "save_secret",
   summary: "Add a secret or change one. What you leave out, its value too, stays as it is.",
@@ -95,48 +143,9 @@ export const saveSecret = operation({
   effect: "write",
   toolset: "assistant",
   sensitive: true,
-  input: z.object({
-    name: NewName,
-    value: z.string().trim().min(1).max(MAX_VALUE_CHARS).optional().describe(`Up to ${MAX_VALUE_CHARS} characters`),
-    description: z.string().trim().max(500).optional().describe("What it is for, and how to send it"),
-    hosts: z
-      .array(Host)
-      .max(20)
-      .optional()
-      .describe("Where {{vault:name}} may be sent. *.example.com is any host under it"),
-    visibility: Visibility.optional().describe("workspace, the default, or private: only its owner uses it"),
-    clear: Clear("description"),
-  }),
+  input: Saving,
   output: Secret,
-  async run(change, { name, value, description, hosts, visibility, clear }) {
-    const { db, actor, now, sealer } = change;
-    const secrets = await allSecrets(change);
-    const before = secrets.find((secret) => secret.name === name);
-    if (before?.visibility === "private" && before.owner !== actor.name)
-      throw forbidden(`${name} is private to ${before.owner}. You can delete it, but not change it.`);
-    if (!before && secrets.length >= MAX_SECRETS)
-      throw invalid(`The vault holds ${MAX_SECRETS} secrets. Delete one first.`);
-    const sealed = value === undefined ? before?.sealed : sealer.seal(value);
-    if (sealed === undefined) throw invalid("A new secret needs its value.");
-
-    const row: SecretRow = {
-      name,
-      description: clear.length > 0 ? "" : (description ?? before?.description ?? ""),
-      hosts: hosts ? JSON.stringify([...new Set(hosts)]) : (before?.hosts ?? "[]"),
-      visibility: visibility ?? before?.visibility ?? "workspace",
-      owner: before?.owner ?? actor.name,
-      sealed,
-      updated_at: now,
-      read_at: before?.read_at ?? null,
-    };
-    await db
-      .insertInto("secrets")
-      .values(row)
-      .onConflict((conflict) => conflict.column("name").doUpdateSet(row))
-      .execute();
-    announce(change, "saved", row);
-    return present(row);
-  },
+  run: keepSecret,
 });
 
 export const deleteSecret = operation({
