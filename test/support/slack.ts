@@ -12,6 +12,8 @@ const USERS = {
 };
 /** Slack may give fewer rows than were asked for. */
 const PAGE_ROWS = 15;
+/** It keeps an emoji under its name. */
+const asStored = (text) => text.replaceAll("✅", ":white_check_mark:");
 
 /**
  * Slack's Web API, after its documentation. The bot is in #ops and the private #board.
@@ -56,7 +58,7 @@ export async function slackStandIn() {
       ),
     "chat.postMessage": (asked) =>
       channels.some(({ id }) => id === asked.channel)
-        ? { channel: asked.channel, ts: add({ ...asked, user: BOT, bot_id: "B1" }).ts }
+        ? { channel: asked.channel, ts: add({ ...asked, text: asStored(asked.text), user: BOT, bot_id: "B1" }).ts }
         : { ok: false, error: "not_in_channel" },
   };
 

@@ -1,4 +1,5 @@
 import { memberRevoked } from "#bus/members";
+import { adminStoodDown } from "#bus/people";
 import { onDecision } from "#bus/reviews";
 import { type Change, defineFeature, on, prunes } from "#runtime";
 import { followRun } from "./actions/reporting.ts";
@@ -35,6 +36,11 @@ export function automations(kinds: readonly Trigger[]) {
   const triggers = new Map(kinds.map((trigger) => [trigger.type, trigger]));
   const switchTo = (change: Change, automation: AutomationRow, enabled: boolean) =>
     saveAutomation(change, requireTrigger(triggers, automation.trigger_type), automation, { enabled });
+  async function switchOff(change: Change, owner: string, isMeant = (_: AutomationRow) => true) {
+    const theirs = change.db.selectFrom("automations").selectAll().where("owner", "=", owner);
+    for (const automation of await theirs.where("state", "!=", "off").execute())
+      if (isMeant(automation)) await switchTo(change, automation, false);
+  }
 
   return defineFeature({
     operations: [
@@ -57,11 +63,10 @@ export function automations(kinds: readonly Trigger[]) {
         if (automation) await switchTo(change, automation, decision === "resume");
       }),
       // The name can be registered again, and its next holder must not find them running.
-      on(memberRevoked, async (change, { name }) => {
-        const theirs = change.db.selectFrom("automations").selectAll().where("owner", "=", name);
-        for (const automation of await theirs.where("state", "!=", "off").execute())
-          await switchTo(change, automation, false);
-      }),
+      on(memberRevoked, (change, { name }) => switchOff(change, name)),
+      on(adminStoodDown, (change, { name }) =>
+        switchOff(change, name, ({ trigger_type }) => triggers.get(trigger_type)?.isForAdmins === true),
+      ),
       prunes("firings", ["seq"], (row, { cutoff }) => row("ended_at", "<", cutoff)),
     ],
   });

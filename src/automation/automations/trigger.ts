@@ -22,6 +22,8 @@ export interface Trigger<Config = unknown> {
   config: z.ZodType<Config>;
   /** Default: all of them. */
   actions?: readonly ActionType[];
+  /** Its automations are switched off when their owner stops being an administrator. */
+  isForAdmins?: boolean;
   /** Runs when the trigger is saved, and when its automation is switched on again. It refuses by throwing. */
   arm(change: Change, config: Config, before: AutomationRow | undefined): Promise<Arming<Config>>;
   /** What only its owner is shown, such as an address. */

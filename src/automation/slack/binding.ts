@@ -63,6 +63,7 @@ export function occasionOf(binding: Binding, heard: Heard, transcript = ""): Occ
 export const slackTrigger = defineTrigger({
   type: SLACK,
   config: Binding,
+  isForAdmins: true,
   async arm(change, binding, before) {
     // The bot may be in channels that a member is not.
     if (!change.actor.isAdmin) throw forbidden("Only an administrator can bind a Slack channel, from the web app.");

@@ -18,7 +18,15 @@ const ADVICE: Record<string, string> = {
   not_in_channel: "Invite the bot to the channel.",
   channel_not_found: "Invite the bot to the channel.",
 };
-const PASSING = new Set(["internal_error", "fatal_error", "service_unavailable", "request_timeout"]);
+const PASSING = new Set([
+  "internal_error",
+  "fatal_error",
+  "service_unavailable",
+  "request_timeout",
+  // While a workspace moves into an Enterprise organization.
+  "org_login_required",
+  "team_added_to_org",
+]);
 
 const limited = (retryAfterSeconds: number) =>
   new SlackFailure("rate_limited", `Slack is limiting requests. Try again in ${retryAfterSeconds} s.`, {

@@ -14,7 +14,7 @@ const SlackId = z.string().regex(/^\w{1,40}$/);
 /** What a person has just written. Bots' messages, edits, deletions and notices of joining do not fit. */
 export const Written = z.object({
   type: z.enum(["app_mention", "message"]),
-  subtype: z.enum(["thread_broadcast", "file_share"]).optional(),
+  subtype: z.enum(["thread_broadcast", "file_share", "me_message"]).optional(),
   bot_id: z.null().optional(),
   edited: z.null().optional(),
   channel: SlackId,

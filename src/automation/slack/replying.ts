@@ -37,9 +37,15 @@ async function logFailure(change: Change, { automation_id, channel, ts }: Reply,
   });
 }
 
+/** Slack gives an emoji back as its `:name:`, so only the words are compared. */
+const startOf = (mrkdwn = "") =>
+  decode(mrkdwn)
+    .replace(/:[\w+-]+:|.\uFE0F?\u20E3|\p{Extended_Pictographic}/gu, "")
+    .replace(/[^\p{L}\p{N}]/gu, "")
+    .slice(0, 200);
+
 /** Slack takes no idempotency key, so a retry looks for the answer first. It splits a long one, whose start is enough. */
 async function isPosted({ services }: JobRun, connection: Connection, { channel, ts, thread_ts }: Reply, text: string) {
-  const startOf = (mrkdwn = "") => decode(mrkdwn).trim().slice(0, 200);
   const later = await callSlack(services, connection, (slack) =>
     repliesOf(slack, { channel, ts: thread_ts, oldest: ts }),
   );
@@ -60,8 +66,10 @@ export const replying = job<Reply>({
       return services.write(actor, (change) => logFailure(change, reply, "Slack was disconnected first."));
 
     const text = await asMrkdwn(reply.markdown);
-    const wasPosted = attempt > 1 && (await isPosted(run, connection, reply, text).catch(asFailure)) === true;
-    const outcome = wasPosted || (await post(services, connection, { channel, thread_ts, text }).catch(asFailure));
+    const found = attempt > 1 && (await isPosted(run, connection, reply, text).catch(asFailure));
+    // A look that may work later is waited for. Where the thread can never be read, twice is better than not at all.
+    const isDue = found === false || (found instanceof SlackFailure && found.code === "invalid");
+    const outcome = isDue ? await post(services, connection, { channel, thread_ts, text }).catch(asFailure) : found;
     if (!(outcome instanceof SlackFailure)) {
       const event = { subject: automation_id, audience: [ADMINS], data: { channel } };
       return services.write(actor, async ({ emit }) => void emit("slack.replied", event));

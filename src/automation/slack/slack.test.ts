@@ -173,6 +173,31 @@ test.each([[{ status: 503 }], [{ status: 504, isDone: true }], [{ error: "intern
   },
 );
 
+test("an answer in doubt is not posted again while the thread cannot be read, nor for its emoji", async () => {
+  const bus = await startBusWithSlack();
+  await bus.bind();
+  bus.model.script("✅ Friday");
+  bus.slack.fail("chat.postMessage", { error: "team_added_to_org", isDone: true });
+  bus.slack.fail("conversations.replies", { retryAfter: 30 });
+  await bus.say(ASK);
+  for (let count = 0; count < 2; count++) await bus.advance(MINUTE);
+  expect(bus.slack.calls("conversations.replies")).toHaveLength(2);
+  expect(textsIn(bus.slack)).toEqual([":white_check_mark: Friday"]);
+});
+
+test("a binding ends when its maker stops being an administrator, and their other automations go on", async () => {
+  const bus = await startBusWithSlack();
+  const ada = await bus.addPerson("ada", { isAdmin: true });
+  const { id } = await ada.call("create_automation", bus.binding());
+  const listener = await ada.call("create_listener", { name: "Log", event_type: "todo.created", action_type: "log" });
+  await bus.owner.call("set_role", { name: "ada", role: "member" });
+
+  await bus.say(ASK);
+  expect(bus.model.requests).toEqual([]);
+  expect(await ada.outcome("update_automation", { id, enabled: true })).toBe("forbidden");
+  expect((await ada.call("get_automation", { id: listener.id })).state).toBe("on");
+});
+
 test("what Slack refuses is not tried again: the context is left out, and a lost answer shows in the log", async () => {
   const bus = await startBusWithSlack();
   const binding = await bus.bind();

@@ -3,6 +3,7 @@ import { createInvite, deleteInvite, listInvites, switchInvite } from "./invites
 import { listPeople, removePerson, setRole, updateProfile } from "./operations.ts";
 
 export { checkInvite, join } from "./joining.ts";
+export { adminStoodDown } from "./operations.ts";
 
 export const people = defineFeature({
   operations: [listPeople, updateProfile, setRole, removePerson, createInvite, listInvites, switchInvite, deleteInvite],

@@ -2,10 +2,12 @@ import { z } from "zod";
 import { Description, type MemberRow, requireMember, revoke, updateMember } from "#bus/members";
 import { endPasswordLinksBy, forgetSignIn } from "#bus/sign-in";
 import { conflict, invalid, Name } from "#kernel";
-import { type Change, EVERYONE, operation } from "#runtime";
+import { type Change, EVERYONE, hook, operation } from "#runtime";
 import type { Db } from "#storage";
 import { disableInvitesBy } from "./invites.ts";
 import { DisplayName, OnePerson, Person, presentPerson, Role } from "./schema.ts";
+
+export const adminStoodDown = hook<MemberRow>("administrator stood down");
 
 const everyPerson = (db: Db) => db.selectFrom("members").selectAll().where("type", "=", "person");
 
@@ -16,13 +18,15 @@ async function requirePerson(db: Db, name: string): Promise<MemberRow> {
 }
 
 /** Refuses the last one. The links that they made end, or one kept aside would let them back in as someone else. */
-async function standDown(change: Change, { name }: MemberRow) {
+async function standDown(change: Change, person: MemberRow) {
+  const { name } = person;
   const admins = await everyPerson(change.db).where("is_admin", "=", 1).where("revoked_at", "is", null).execute();
   if (admins.every((admin) => admin.name === name)) {
     throw conflict(`${name} is the only administrator. Make someone else an administrator first.`);
   }
   await disableInvitesBy(change, name);
   await endPasswordLinksBy(change, name);
+  await change.trigger(adminStoodDown, person);
 }
 
 export const listPeople = operation({
