@@ -26,6 +26,21 @@ test("a PDF whose metadata holds a NUL is searchable, and a scan says that it ha
   expect(scan).toMatchObject({ text_status: "unreadable", text_note: expect.stringContaining("has no text") });
 });
 
+test("a PDF with neither a type nor an extension is known by its bytes, however it comes", async () => {
+  const { codex } = await startWorkspace();
+  const pdf = makePdf(["the walrus"]);
+  expect(await uploadAndRead(codex, "scan", pdf)).toMatchObject({ text_status: "searchable", pages: 1 });
+
+  const { upload_id, upload_url } = await codex.call("create_file_upload", { filename: "sent" });
+  await fetch(upload_url, { method: "PUT", body: pdf });
+  const files = [
+    await codex.call("finalize_file_upload", { upload_id }),
+    await codex.call("create_file", { filename: "inline", content_base64: pdf.toString("base64") }),
+    await codex.call("create_file", { filename: "note", content_text: "%PDF-1.7 is how one begins" }),
+  ];
+  expect(files.map(({ mime_type }) => mime_type)).toEqual(["application/pdf", "application/pdf", "text/plain"]);
+});
+
 test("a file that cannot be read is kept, and says why", async () => {
   const { codex } = await startWorkspace();
   for (const [name, content, text_status, why] of [

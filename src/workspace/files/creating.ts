@@ -1,11 +1,22 @@
+import { createReadStream } from "node:fs";
 import { readFile } from "node:fs/promises";
+import { buffer } from "node:stream/consumers";
 import { z } from "zod";
 import { invalid, tooLong } from "#kernel";
 import { type Change, operation, type Session, validate } from "#runtime";
 import type { Spooled } from "#storage";
 import { attachBlob, type StoredBlob, type Storer, storeBlob } from "#workspace/blobs";
 import { createItem, fileItem } from "#workspace/items";
-import { firstReading, PDF, readText, typeOfName, typeOfReceived, UNKNOWN_TYPE } from "./formats.ts";
+import {
+  firstReading,
+  PDF,
+  readText,
+  SIGNATURE_BYTES,
+  typeOfBytes,
+  typeOfName,
+  typeOfReceived,
+  UNKNOWN_TYPE,
+} from "./formats.ts";
 import { BODY_CHARS, file, type Reading } from "./kind.ts";
 import { Details, Filename, LinkedFile, presentLinked } from "./schema.ts";
 
@@ -19,6 +30,8 @@ export interface Stored {
   reading: Reading;
   text?: string;
 }
+
+export const startOf = ({ path }: Spooled) => buffer(createReadStream(path, { end: SIGNATURE_BYTES - 1 }));
 
 /** Short text is read at once, so that it can be searched as soon as the call returns. The rest is left to a job. */
 export async function storeSpooled(storer: Storer, bytes: Spooled, mime_type: string): Promise<Stored> {
@@ -77,16 +90,18 @@ async function receive(session: Session, { content_text, content_base64, ...give
   const filename = validate(Filename, given.filename ?? upload?.name, ["filename"]);
   const details = { ...given, filename };
   const known = given.mime_type ?? typeOfName(filename);
-  if (upload)
-    return { details, ...(await storeSpooled(session, upload, known ?? typeOfReceived(filename, upload.mimeType))) };
+  if (upload) {
+    const type = known ?? typeOfReceived(filename, upload.mimeType, await startOf(upload));
+    return { details, ...(await storeSpooled(session, upload, type)) };
+  }
 
-  const type = known ?? (content_text === undefined ? UNKNOWN_TYPE : "text/plain");
+  const content = content_text === undefined ? fromBase64(content_base64 ?? "") : Buffer.from(content_text);
+  const type = known ?? (content_text === undefined ? (typeOfBytes(content) ?? UNKNOWN_TYPE) : "text/plain");
   if (!INLINE_TYPES.test(type)) {
     throw invalid(
       `Content in a call must be PNG, JPEG, WebP, GIF, PDF, JSON, CSV, Markdown or plain text, not ${type}. Set mime_type to one of those, or use create_file_upload.`,
     );
   }
-  const content = content_text === undefined ? fromBase64(content_base64 ?? "") : Buffer.from(content_text);
   return { details, ...(await storeInline(session, content, type)) };
 }
 

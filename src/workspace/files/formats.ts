@@ -27,7 +27,15 @@ export const essenceOf = (type = "") => /^\s*([\w.+-]{1,60}\/[\w.+-]{1,100})\s*(
 /** By name first, because clients differ: Windows calls a CSV file a spreadsheet. */
 export const typeOfName = (name: string) => essenceOf(getMimeType(name, TYPES));
 
-export const typeOfReceived = (name: string, claimed: string) => typeOfName(name) ?? essenceOf(claimed) ?? UNKNOWN_TYPE;
+export const SIGNATURE_BYTES = 8;
+
+/** Only a PDF is told by its first bytes. Text needs no telling: whatever has no type is tried as text. */
+export const typeOfBytes = (bytes: Buffer) =>
+  /^%PDF-\d\.\d/.test(bytes.toString("latin1", 0, SIGNATURE_BYTES)) ? PDF : undefined;
+
+/** The bytes count before the claim, because a form's part that names no type is called plain text. */
+export const typeOfReceived = (name: string, claimed: string, start: Buffer) =>
+  typeOfName(name) ?? typeOfBytes(start) ?? essenceOf(claimed) ?? UNKNOWN_TYPE;
 
 const claimsText = (type: string) => /^text\/|^application\/(.+\+)?(json|xml)$/.test(type);
 /** Configuration and source files come under many types, which differ from one desktop to the next, and often under none. */

@@ -5,8 +5,8 @@ import { conflict, HOUR, Id, isoTime, newId, newSecret, notFound, SERVER, sha256
 import { memberTopic, operation, prunes, type Services, type View } from "#runtime";
 import type { Bytes } from "#storage";
 import { findBlob, releaseBlobs, storeBlob } from "#workspace/blobs";
-import { addFile } from "./creating.ts";
-import { firstReading, typeOfName, UNKNOWN_TYPE } from "./formats.ts";
+import { addFile, startOf } from "./creating.ts";
+import { firstReading, typeOfReceived, UNKNOWN_TYPE } from "./formats.ts";
 import { Details, LinkedFile } from "./schema.ts";
 
 declare module "#storage" {
@@ -58,9 +58,12 @@ async function uploadWith(view: View, token: string) {
 /** Bytes that are sent again replace the earlier ones. */
 export async function receiveUpload(services: Services, token: string, source: Bytes) {
   const { id, details } = await uploadWith(services.view(SERVER), token);
-  const { filename, mime_type = typeOfName(filename) ?? UNKNOWN_TYPE } = Details.parse(JSON.parse(details));
+  const { filename, mime_type: given } = Details.parse(JSON.parse(details));
   const bytes = await services.blobs.spool(source);
-  const blob = await storeBlob({ services }, bytes, { mime_type, is_image: 0 }).finally(bytes.discard);
+  const blob = await startOf(bytes)
+    .then((start) => given ?? typeOfReceived(filename, UNKNOWN_TYPE, start))
+    .then((mime_type) => storeBlob({ services }, bytes, { mime_type, is_image: 0 }))
+    .finally(bytes.discard);
   await services.write(SERVER, async (change) => {
     const { blob_id: earlier } = await uploadWith(change, token);
     if (earlier) await releaseBlobs(change, { id: earlier });

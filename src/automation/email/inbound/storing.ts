@@ -54,7 +54,7 @@ async function keep(services: Services, enclosure: Enclosure): Promise<Kept> {
   const content = enclosure.size > services.blobs.maxBytes ? tooLarge : await enclosure.load();
   if (typeof content === "string") return { name, size: enclosure.size, left_out: content };
   blankOwnLinks(content);
-  const stored = await storeContent({ services }, content, typeOfReceived(name, enclosure.type));
+  const stored = await storeContent({ services }, content, typeOfReceived(name, enclosure.type, content));
   return { name, size: content.length, stored };
 }
 
