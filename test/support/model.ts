@@ -14,6 +14,7 @@ function streamTo(response, model) {
   delta({ role: "assistant", content: "" });
   return {
     send,
+    delta,
     response,
     write: (content) => delta({ content }),
     /** A call's arguments come in pieces. */
@@ -25,9 +26,9 @@ function streamTo(response, model) {
       for (const piece of [text.slice(0, 5), text.slice(5)])
         delta({ tool_calls: [{ index, function: { arguments: piece } }] });
     },
-    end({ finish = "stop", cost = 0.001 } = {}) {
+    end({ finish = "stop", cost = 0.001, usage } = {}) {
       delta({}, finish);
-      send({ choices: [], usage: { prompt_tokens: 100, completion_tokens: 10, total_tokens: 110, cost } });
+      send({ choices: [], usage: { prompt_tokens: 100, completion_tokens: 10, total_tokens: 110, cost, ...usage } });
       response.end("data: [DONE]\n\n");
     },
   };
@@ -36,7 +37,8 @@ function streamTo(response, model) {
 /**
  * An OpenAI-compatible endpoint that takes its turns from a script. A turn is one of:
  *
- * - text, or `{text, calls: [[tool, input]], cost, finish}`, where a text `input` is sent as it is;
+ * - text, or `{text, calls: [[tool, input]], cost, finish, usage, deltas}`, where a text `input` is sent as it is, and
+ *   `deltas` come before all else;
  * - `{status, error, headers}`, a refusal;
  * - `{hold: text}`, which leaves the stream open: `await model.held()` gives its `write`, `end` and `response`;
  * - a function from the request to a turn.
@@ -74,6 +76,7 @@ export async function scriptedModel(...script) {
       return response.end(JSON.stringify({ error: { message: "Something went wrong", ...turn.error } }));
     }
     const stream = streamTo(response, request.model);
+    for (const delta of turn.deltas ?? []) stream.delta(delta);
     for (const word of (turn.hold ?? turn.text ?? "").match(/\s*\S+/g) ?? []) stream.write(word);
     if (turn.hold !== undefined) return held.push(stream);
     for (const [index, [name, input]] of (turn.calls ?? []).entries()) stream.call(index, name, input);

@@ -4,6 +4,7 @@ import type { Services } from "#runtime";
 import { languageModel, requireProfile } from "#workspace/models";
 import { classify, ModelFailure } from "./failures.ts";
 import { CHARS_PER_TOKEN, charsOf, type ModelMessage, type ModelTool } from "./messages.ts";
+import { type ReasoningDetail, reasoningToReturn } from "./reasoning.ts";
 import { type Received, receive } from "./streaming.ts";
 
 export interface ModelRequest {
@@ -26,7 +27,7 @@ export interface ModelRequest {
 }
 
 export type Completion = Pick<Received, "text" | "reasoning" | "calls" | "sources"> &
-  Spending & { model: string; isCutOff: boolean };
+  Spending & { model: string; isCutOff: boolean; reasoningDetails?: ReasoningDetail[] };
 
 /** One try at one model call. Every call goes through here, so each is held to the budgets and counted. */
 export async function complete(services: Services, request: ModelRequest): Promise<Completion> {
@@ -35,13 +36,14 @@ export async function complete(services: Services, request: ModelRequest): Promi
   const profile = { ...usual, model: request.model ?? usual.model };
   await checkBudgets(services, account.agent);
 
-  const received: Received = { text: "", reasoning: "", calls: [], sources: [] };
+  const received: Received = { text: "", reasoning: "", details: [], calls: [], sources: [] };
   const toolChoice = request.mustAnswer ? ({ type: "none" } as const) : undefined;
-  const provided = providerTools && { providerOptions: { llm: { providerTools } }, includeRawChunks: true };
+  const provided = providerTools && { providerOptions: { llm: { providerTools } } };
+  const includeRawChunks = tools.length > 0 || providerTools !== undefined;
   const endpoint = await languageModel(services, profile);
   const broken = await receive(
     endpoint,
-    { prompt: messages, tools, toolChoice, abortSignal: signal, ...provided },
+    { prompt: messages, tools, toolChoice, abortSignal: signal, includeRawChunks, ...provided },
     received,
     request.onText,
   ).then(
@@ -64,7 +66,8 @@ export async function complete(services: Services, request: ModelRequest): Promi
     throw new ModelFailure("permanent", "The model's provider withheld the answer under its content rules.");
   if (text.trim() === "" && calls.length === 0)
     throw new ModelFailure("transient", "The model gave an empty answer. Try again.");
-  return { text: wellFormed(text), reasoning, calls, sources, model, isCutOff: finish === "length", ...spending };
+  const thought = reasoningToReturn(reasoning, received.details);
+  return { text: wellFormed(text), ...thought, calls, sources, model, isCutOff: finish === "length", ...spending };
 }
 
 /** Tokens that the provider did not count are estimated, or a stream that breaks off would escape every budget. */

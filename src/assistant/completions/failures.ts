@@ -9,6 +9,9 @@ const LONGEST_WAIT_MS = MINUTE;
 const OVERFULL =
   /context[ _](length|window|size)|(prompt|input) is too long|maximum number of tokens|too many (input )?tokens|reduce the length/i;
 
+/** OpenAI sends these as 429, which no wait mends. */
+const OUT_OF_CREDIT = /insufficient_quota|credit_balance_exhausted|_(spend|usage)_limit_exceeded/;
+
 /** Its message is for the person who asked, and holds no key. */
 export class ModelFailure extends BusError {
   /** `account` is as final as `permanent`, but the request itself was not at fault. */
@@ -31,11 +34,12 @@ export class ModelFailure extends BusError {
 
 /** Takes what the SDK threw, or the bare object of an error that came inside a stream. */
 export function classify(profile: Profile, cause: unknown): ModelFailure {
-  const { statusCode, code, message, responseBody, responseHeaders } = isRecord(cause) ? cause : {};
+  const { statusCode, code, message, metadata, responseBody, responseHeaders } = isRecord(cause) ? cause : {};
   const status = [statusCode, Number(code)].find((value): value is number => typeof value === "number" && value >= 400);
   const words = String(message || responseBody || cause);
   const said = safeFailure(profile, Object.assign(new Error(words), { statusCode: status })).message.replace(/\.$/, "");
-  const everything = `${words} ${code} ${responseBody}`;
+  const everything = `${words} ${code} ${isRecord(metadata) ? metadata.error_type : ""} ${responseBody}`;
+  const retryAfter = isRecord(responseHeaders) ? Number.parseFloat(String(responseHeaders["retry-after"])) : Number.NaN;
 
   if (status === 401) {
     return new ModelFailure(
@@ -43,7 +47,14 @@ export function classify(profile: Profile, cause: unknown): ModelFailure {
       `The model's provider refused the key (${said}). An administrator can check it under Settings, Models.`,
     );
   }
-  if (status === 402 || everything.includes("insufficient_quota")) {
+  // OpenRouter holds credit back for the requests that are under way, and says when it is free again.
+  if (status === 402 && retryAfter >= 0)
+    return new ModelFailure(
+      "transient",
+      `The model's provider is limiting requests (${said}). Try again later.`,
+      retryAfter,
+    );
+  if (status === 402 || OUT_OF_CREDIT.test(everything)) {
     return new ModelFailure(
       "account",
       `The model's provider wants more credit (${said}). An administrator can add some.`,
@@ -61,7 +72,6 @@ export function classify(profile: Profile, cause: unknown): ModelFailure {
       `The request to the model was refused (${said}). An administrator can test it under Settings, Models.`,
     );
   }
-  const retryAfter = isRecord(responseHeaders) ? Number.parseFloat(String(responseHeaders["retry-after"])) : Number.NaN;
   const trouble = status === 429 ? "is limiting requests" : "gave no whole answer";
   return new ModelFailure(
     "transient",

@@ -1,18 +1,39 @@
 import { z } from "zod";
 import { HttpUrl, MINUTE, preview, wellFormed } from "#kernel";
+import { isRecord } from "#runtime";
 import type { Model, ModelRequest } from "./messages.ts";
+import { addDetails, type ReasoningDetail } from "./reasoning.ts";
 
 /** A model on a small machine can take minutes to read a long prompt. */
 const SILENCE_MS = 5 * MINUTE;
 
 const MAX_SOURCES = 20;
 
-/** The SDK reads no citations, so they are taken from the chunks as they came. */
-const Annotated = z.object({ choices: z.array(z.object({ delta: z.object({ annotations: z.array(z.unknown()) }) })) });
 const Citation = z.object({ url_citation: z.object({ url: HttpUrl, title: z.string().catch("") }) });
 
-function addSources({ sources }: Received, chunk: unknown) {
-  for (const annotation of Annotated.safeParse(chunk).data?.choices[0]?.delta.annotations ?? []) {
+/** The SDK reads neither citations nor the details of reasoning, so they are taken from the chunks as they came. */
+function addUnread(received: Received, chunk: unknown) {
+  const delta: unknown = isRecord(chunk) && Array.isArray(chunk.choices) && chunk.choices[0]?.delta;
+  if (!isRecord(delta)) return;
+  if (Array.isArray(delta.annotations)) addSources(received, delta.annotations);
+  if (Array.isArray(delta.reasoning_details)) addDetails(received.details, delta.reasoning_details);
+}
+
+const Priced = z.object({ cost: z.number() });
+const OnOwnKey = z.object({
+  is_byok: z.literal(true),
+  cost_details: z.object({ upstream_inference_cost: z.number() }),
+});
+
+/** Where OpenRouter calls a provider with the customer's own key, `cost` is only its fee. */
+function costOf(usage: unknown): number | undefined {
+  const charged = Priced.safeParse(usage).data?.cost;
+  const upstream = OnOwnKey.safeParse(usage).data?.cost_details.upstream_inference_cost;
+  return upstream === undefined ? charged : upstream + (charged ?? 0);
+}
+
+function addSources({ sources }: Received, annotations: unknown[]) {
+  for (const annotation of annotations) {
     const cited = Citation.safeParse(annotation).data?.url_citation;
     if (cited && sources.length < MAX_SOURCES && !sources.some(({ url }) => url === cited.url))
       sources.push({ url: cited.url, title: preview(wellFormed(cited.title)) });
@@ -32,13 +53,14 @@ export interface ToolCall {
 export interface Received {
   text: string;
   reasoning: string;
+  details: ReasoningDetail[];
   calls: ToolCall[];
   /** The pages that a web search cited. */
   sources: { url: string; title: string }[];
   /** The model that answered, which a router chooses. */
   model?: string | undefined;
   finish?: string;
-  usage?: { input: number | undefined; output: number | undefined; cost: unknown };
+  usage?: { input: number | undefined; output: number | undefined; cost: number | undefined };
 }
 
 export async function receive(
@@ -73,7 +95,7 @@ export async function receive(
           break;
         }
         case "raw":
-          addSources(received, part.rawValue);
+          addUnread(received, part.rawValue);
           break;
         case "response-metadata":
           received.model = part.modelId;
@@ -83,8 +105,9 @@ export async function receive(
           received.usage = {
             input: part.usage.inputTokens.total,
             output: part.usage.outputTokens.total,
-            cost: part.usage.raw?.cost,
+            cost: costOf(part.usage.raw),
           };
+          if (part.finishReason.raw === "error") throw new Error("It ended with an error");
           break;
         case "error":
           throw part.error;

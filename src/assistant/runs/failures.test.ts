@@ -19,6 +19,7 @@ test("a refusal that no retry would mend is told at once, without the key, and t
     [{ status: 401, error: { message: "Incorrect API key provided: sk-scripted" } }, /refused the key.*\(the key\)/],
     [{ status: 402, error: { message: "Insufficient credits" } }, /more credit/],
     [{ status: 429, error: { message: "Quota exceeded", code: "insufficient_quota" } }, /more credit/],
+    [{ status: 429, error: { code: "project_spend_limit_exceeded" } }, /more credit/],
     [{ status: 404, error: { message: "No such model" } }, /HTTP 404: No such model/],
     [{ status: 429, headers: { "retry-after": "3600" } }, /limiting requests/],
     [{ text: "Well", finish: "content_filter" }, /content rules/],
@@ -49,6 +50,42 @@ test("a 429 is tried again when the provider says, even across a restart", async
   expect(await bus.reaches(run)).toMatchObject({ status: "done", text: "Here I am." });
 });
 
+test("OpenRouter's 402 with a time is waited out, and its error_type tells of a full window", async () => {
+  const bus = await startAssistant();
+  bus.model.script({ status: 402, headers: { "retry-after": "5" } }, { hold: "" }, "Here I am.");
+  const ending = waitOut(bus, await bus.mail(bus.codex, "Hello"));
+  const { send, response } = await bus.model.held();
+  const error = { code: 400, message: "Provider returned error", metadata: { error_type: "context_length_exceeded" } };
+  send({ error, choices: [{ index: 0, delta: { content: "" }, finish_reason: "error" }] });
+  response.end();
+
+  const run = await ending;
+  expect([run.status, retriesOf(run)]).toEqual(["done", ["transient", "overfull"]]);
+});
+
+test("through OpenRouter, reasoning goes back with its calls unless it is Claude's, and an own key's cost counts", async () => {
+  const { codex, model, ask } = await startAssistant();
+  const piece = (format, text, signature = null) => ({
+    reasoning: text,
+    reasoning_details: [{ type: "reasoning.text", format, index: 0, text, signature }],
+  });
+  const format = "google-gemini-v1";
+  const encrypted = { type: "reasoning.encrypted", format, index: 1, id: "call_1", data: "c2lnbmVk" };
+  const deltas = [piece(format, "Look "), piece(format, "first"), { reasoning_details: [encrypted] }];
+  model.script(
+    { ...calls("list_todos"), deltas, cost: 0 },
+    { ...calls("list_todos"), deltas: [piece("anthropic-claude-v1", "Again", "sig")], cost: 0 },
+    { text: "None.", cost: 0.125, usage: { is_byok: true, cost_details: { upstream_inference_cost: 0.5 } } },
+  );
+
+  expect(await ask(codex, "Any to-dos?")).toMatchObject({ status: "done", cost_usd: 0.625 });
+  const turns = model.requests.at(-1).messages.filter(({ role }) => role === "assistant");
+  expect(turns.map((turn) => [turn.reasoning_content, turn.reasoning_details])).toEqual([
+    ["Look first", [...piece(format, "Look first").reasoning_details, encrypted]],
+    [undefined, undefined],
+  ]);
+});
+
 test("a provider that stays down is tried four times, and the room is told", async () => {
   const bus = await startAssistant();
   const { owner, model } = bus;
@@ -70,6 +107,7 @@ test.each([
     "carries an error",
     ({ send, response }) => send({ error: { code: 502, message: "Upstream died" } }) && response.end(),
   ],
+  ["finishes with the reason error", ({ delta, response }) => delta({}, "error") && response.end()],
   ["turns to rubbish", ({ response }) => response.end("data: {<html>\n\n")],
 ])("a stream that %s is begun again, and its half is counted but not delivered", async (_, breakOff) => {
   const bus = await startAssistant();

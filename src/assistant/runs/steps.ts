@@ -1,3 +1,4 @@
+import type { ReasoningDetail } from "#assistant/completions";
 import type { Spending } from "#assistant/usage";
 import { conceal, type Revealed } from "#assistant/vault";
 import { truncate, wellFormed } from "#kernel";
@@ -49,6 +50,7 @@ export interface Step extends Pick<StepRow, "number" | "kind" | "name" | "state"
   callId?: string;
   signature?: string | undefined;
   reasoning?: string;
+  reasoningDetails?: ReasoningDetail[] | undefined;
 }
 
 export async function loadSteps({ db, sealer }: View, runId: string): Promise<Step[]> {

@@ -20,10 +20,11 @@ function turnsOf(steps: readonly Step[], shortened: number): ModelMessage[] {
   const turns: ModelMessage[] = [];
   let said: Extract<ModelMessage, { role: "assistant" }>["content"] = [];
   for (const step of steps) {
-    const { kind, name: toolName, callId: toolCallId = "", output = "", reasoning, signature } = step;
+    const { kind, name: toolName, callId: toolCallId = "", output = "", reasoning, reasoningDetails, signature } = step;
     if (kind === "model") {
       said = [...(reasoning ? [{ type: "reasoning" as const, text: reasoning }] : []), { type: "text", text: output }];
-      turns.push({ role: "assistant", content: said });
+      const providerOptions = reasoningDetails && { openaiCompatible: { reasoning_details: reasoningDetails } };
+      turns.push({ role: "assistant", content: said, providerOptions });
     } else if (kind === "tool") {
       const providerOptions = signature ? { google: { thoughtSignature: signature } } : undefined;
       said.push({ type: "tool-call", toolCallId, toolName, input: argumentsOf(step) ?? {}, providerOptions });

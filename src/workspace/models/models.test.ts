@@ -5,9 +5,11 @@ import { languageModel, requireProfile } from "./index.ts";
 
 const REPLY = { id: "c1", created: 1, usage: { prompt_tokens: 1, completion_tokens: 1 } };
 
-/** Answers with the name of the model that was asked. */
+/** Answers with the name of the model that was asked. Like OpenAI's reasoning models, it takes no `max_tokens`. */
 const chatEndpoint = () =>
   standIn(({ body }, response) => {
+    const error = { message: "'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead." };
+    if (JSON.parse(body).max_tokens) return response.writeHead(400).end(JSON.stringify({ error }));
     const message = { role: "assistant", content: JSON.parse(body).model };
     response.end(JSON.stringify({ ...REPLY, choices: [{ index: 0, finish_reason: "stop", message }] }));
   });

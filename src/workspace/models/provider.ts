@@ -1,7 +1,7 @@
 // All that uses the AI SDK at run time. It is loaded when a model is first called.
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import { embedMany, generateText } from "ai";
-import { MINUTE } from "#kernel";
+import { MINUTE, messageOf } from "#kernel";
 import { type Services, standardFetch } from "#runtime";
 import type { Profile } from "./profiles.ts";
 
@@ -29,6 +29,14 @@ export async function embed(services: Services, profile: Profile, values: string
 }
 
 export async function greet(services: Services, profile: Profile, abortSignal: AbortSignal): Promise<void> {
-  const model = chatModel(services, profile);
-  await generateText({ model, prompt: "Answer with one word: OK.", maxOutputTokens: 16, abortSignal, maxRetries: 0 });
+  const request = {
+    model: chatModel(services, profile),
+    prompt: "Answer with one word: OK.",
+    abortSignal,
+    maxRetries: 0,
+  };
+  // OpenAI's reasoning models refuse the limit under this name. No other request sets one.
+  await generateText({ ...request, maxOutputTokens: 16 }).catch((error) =>
+    messageOf(error).includes("max_completion_tokens") ? generateText(request) : Promise.reject(error),
+  );
 }
