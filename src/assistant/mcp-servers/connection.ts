@@ -1,6 +1,7 @@
 // All that uses the MCP client at run time. It is loaded when a server is first called.
 import {
   Client,
+  InsufficientScopeError,
   isJSONRPCRequest,
   ProtocolError,
   SdkHttpError,
@@ -8,9 +9,9 @@ import {
 } from "@modelcontextprotocol/client";
 import { failureOf, quotation } from "#assistant/tools";
 import { conceal } from "#assistant/vault";
-import { BusError, MINUTE, SECOND, VERSION } from "#kernel";
+import { BusError, MINUTE, messageOf, preview, SECOND, VERSION } from "#kernel";
 import { RefusedUrl, type Services, standardFetch, Unreachable } from "#runtime";
-import type { Address, RemoteTool } from "./store.ts";
+import { type Address, MAX_TOOLS, type RemoteTool } from "./store.ts";
 
 const GREETING_MS = 20 * SECOND;
 const CALL_MS = 2 * MINUTE;
@@ -19,8 +20,19 @@ const BROKEN_OFF = { code: -32000, message: "Its answer broke off." };
 /** The server has forgotten the session, so it did nothing with the request. */
 export class SessionEnded extends BusError {}
 
+/** Thrown from the fetch, because the SDK's error for a 429 has no headers. */
+class Throttled extends BusError {
+  constructor(label: string, { headers }: Response) {
+    const asked = Math.ceil(Number(headers.get("retry-after")));
+    const retryAfterSeconds = asked > 0 ? Math.min(asked, 3600) : 60;
+    super("rate_limited", `The MCP server ${label} is limiting requests. Try again in ${retryAfterSeconds} s.`, {
+      retryAfterSeconds,
+    });
+  }
+}
+
 function causeWithin(error: unknown): unknown {
-  if (error instanceof RefusedUrl || error instanceof Unreachable) return error;
+  if (error instanceof RefusedUrl || error instanceof Unreachable || error instanceof Throttled) return error;
   return error instanceof Error
     ? causeWithin(error.cause ?? (error as { data?: { cause?: unknown } }).data?.cause)
     : undefined;
@@ -40,7 +52,8 @@ export class Connection {
   readonly #address: Address;
   readonly #client = new Client(
     { name: "agent-bus", version: VERSION },
-    { versionNegotiation: { mode: "auto" }, logger: {} },
+    // A server chooses its size of page, which may be one.
+    { versionNegotiation: { mode: "auto" }, listMaxPages: MAX_TOOLS + 1, logger: {} },
   );
   readonly #transport: Transport;
 
@@ -53,11 +66,15 @@ export class Connection {
     this.#address = address;
     this.#transport = new Transport(new URL(url), {
       requestInit: { headers },
-      // We hear nothing that a server says unasked, so no socket stays open between calls.
-      fetch: async (target, init) =>
-        init?.method === "GET" && !new Headers(init.headers).has("last-event-id")
-          ? new Response(null, { status: 405 })
-          : send(target, init),
+      async fetch(target, init) {
+        // We hear nothing that a server says unasked, so no socket stays open between calls.
+        if (init?.method === "GET" && !new Headers(init.headers).has("last-event-id"))
+          return new Response(null, { status: 405 });
+        const response = await send(target, init);
+        if (response.status !== 429) return response;
+        await response.text();
+        throw new Throttled(label, response);
+      },
     });
   }
 
@@ -104,7 +121,9 @@ export class Connection {
     const server = `The MCP server ${this.#label}`;
     if (error instanceof ProtocolError && error.message !== BROKEN_OFF.message)
       return new BusError("invalid", `${server} refused the call.`, { quoted: quotation(this.hide(error.message)) });
-    const status = error instanceof SdkHttpError ? error.status : undefined;
+    const cause = causeWithin(error);
+    if (cause instanceof Throttled) return cause;
+    const status = error instanceof SdkHttpError ? error.status : error instanceof InsufficientScopeError ? 403 : 0;
     if (status === 401 || status === 403)
       return new BusError(
         "unavailable",
@@ -113,6 +132,10 @@ export class Connection {
     // The specification says 404. Servers built from the SDK's examples say 400.
     if (this.#transport.sessionId && (status === 404 || status === 400))
       return new SessionEnded("unavailable", `${server} did not take the call (${status}). Try again.`);
-    return failureOf(causeWithin(error) ?? otherwise, server, (text) => this.hide(text));
+    if (status >= 400 && status < 500) {
+      const quoted = quotation(preview(this.hide(messageOf(error)), 500));
+      return new BusError("invalid", `${server} refused the request (${status}), so nothing was done.`, { quoted });
+    }
+    return failureOf(cause ?? otherwise, server, (text) => this.hide(text));
   }
 }

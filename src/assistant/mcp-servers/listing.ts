@@ -1,10 +1,9 @@
 import { asBusError, invalid, MINUTE } from "#kernel";
 import { type Change, job, type Services, toolsetTopic } from "#runtime";
 import { listRemoteTools } from "./sessions.ts";
-import { findServer, listing, type ServerRow } from "./store.ts";
+import { findServer, listing, MAX_TOOLS, type ServerRow } from "./store.ts";
 
 const FRESH_MS = 10 * MINUTE;
-const MAX_TOOLS = 500;
 const MAX_LIST_CHARS = 2_000_000;
 
 export const announce = ({ emit }: Change, verb: string, label: string) =>

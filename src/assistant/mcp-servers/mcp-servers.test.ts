@@ -144,6 +144,27 @@ test("a call that fails, or breaks off, says so and is not made again", async ()
   expect(outside.calls.map(([name]) => name)).toEqual(["fail", "crash"]);
 });
 
+test("a list is read to its end, however small its pages", async () => {
+  const tools = Object.fromEntries(Array.from({ length: 69 }, (_, index) => [`tool${index}`, [{}, () => ""]]));
+  const [{ url }, { owner }] = await Promise.all([outsideMcpServer({ tools, pageSize: 1 }), startBus()]);
+  expect((await owner.call("save_mcp_server", { label: "many", url })).tools).toHaveLength(70);
+});
+
+test("a call that is turned away says why, and leaves no doubt that nothing was done", async () => {
+  const { codex, outside } = await startWithServer();
+  const add = () => codex.attempt("calc__add", { a: 1, b: 1 });
+  await add();
+  for (const [refusal, code, words] of [
+    [[429, { "retry-after": "7" }], "rate_limited", "in 7 s"],
+    [[403, { "www-authenticate": 'Bearer error="insufficient_scope", scope="write"' }], "unavailable", "our token"],
+    [[413], "invalid", "nothing was done"],
+  ]) {
+    outside.refusals.push(refusal);
+    expect(await add()).toMatchObject({ code, detail: expect.stringContaining(words) });
+  }
+  expect((await add()).code).toBe("ok");
+});
+
 test("a wrong token or address is refused at once, and a token goes only where it was given for", async () => {
   const bus = await startWithServer();
   const { owner, outside } = bus;

@@ -29,13 +29,15 @@ export class Sessions {
     work: (connection: Connection) => Promise<T>,
   ): Promise<T> {
     const key = `${member} ${server.sealed_address}`;
-    const attempt = async () => work(await this.#connectionFor(key, () => connect(services, server)));
+    const current = () => this.#connectionFor(key, () => connect(services, server));
+    const first = current();
     try {
-      return await attempt();
+      return await work(await first);
     } catch (error) {
       if (!(error instanceof (await client()).SessionEnded)) throw error;
-      this.#end(key);
-      return attempt();
+      // A call that learned of it sooner may be using the next session already.
+      if (this.#open.get(key)?.connection === first) this.#end(key);
+      return work(await current());
     }
   }
 

@@ -4,6 +4,8 @@ import { sha256, unknownName } from "#kernel";
 import type { Sealer } from "#runtime";
 import type { Db } from "#storage";
 
+export const MAX_TOOLS = 500;
+
 export interface Address {
   url: string;
   token?: string | undefined;
