@@ -243,6 +243,17 @@ test("when the index cannot catch up, a search answers from what it holds and sa
   });
 });
 
+test("an index that is behind shows nobody what they may no longer read", async () => {
+  const { app, owner, codex } = await startBus({ toolsets: ["bus", "workspace"] });
+  const { id } = await owner.call("create_artifact", { title: "Pay", content: "walrus", visibility: "workspace" });
+  expect(await hitsFor(codex, "walrus")).toMatchObject([{ id }]);
+  await app.services.write(SERVER, ({ db }) => db.schema.dropTable("search_index_progress").execute());
+
+  await owner.call("update_artifact", { id, visibility: "private" });
+
+  expect(await codex.call("search", { query: "walrus" })).toMatchObject({ hits: [], incomplete: true });
+});
+
 test("two servers that catch up at once index each message once", async () => {
   const bus = await startBus();
   const second = await bus.secondServer();
