@@ -17,7 +17,7 @@ export type { GuardedFetch, GuardedRequest, GuardedResponse, Network } from "./g
 export { hook, on } from "./hooks.ts";
 export { deadlineSweep } from "./jobs/deadline-sweep.ts";
 export { type JobRun, job, RetryLater } from "./jobs/job.ts";
-export { hasItsEvent } from "./jobs/store.ts";
+export { countJobs } from "./jobs/store.ts";
 export { withLockout } from "./lockouts.ts";
 export { createLog, type Log } from "./log.ts";
 export { type Operation, operation } from "./operations/define.ts";

@@ -42,7 +42,7 @@ export interface Capacity {
 }
 
 /** True unless the job waits for an event that has not come. */
-export const hasItsEvent = (job: ExpressionBuilder<Tables, "jobs">) =>
+const hasItsEvent = (job: ExpressionBuilder<Tables, "jobs">) =>
   job("after_seq", "is", null).or("after_seq", "<", job.selectFrom("sequence").select("value"));
 
 function takeable(db: Db, { kinds, busyLanes }: Capacity) {
@@ -81,3 +81,19 @@ export async function updateClaimed(db: Db, { id, attempts }: JobRow, values: Pa
 }
 
 export const finish = (db: Db, { id }: JobRow) => db.deleteFrom("jobs").where("id", "=", id).execute();
+
+/** A running job counts as scheduled: its time is the end of its lease. */
+export function countJobs(db: Db, now: number) {
+  return db
+    .selectFrom("jobs")
+    .where(hasItsEvent)
+    .select(({ fn }) => [
+      "kind",
+      fn.min("run_at").as("earliest"),
+      sql<number>`count(*) filter (where run_at <= ${now})`.as("due"),
+      sql<number>`count(*) filter (where run_at > ${now})`.as("scheduled"),
+      sql<number>`count(*) filter (where run_at is null)`.as("failed"),
+    ])
+    .groupBy("kind")
+    .execute();
+}

@@ -1,8 +1,7 @@
-import { sql } from "kysely";
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
 import { SECOND } from "#kernel";
-import { hasItsEvent, type Runtime } from "#runtime";
-import { type Db, headSeq } from "#storage";
+import { countJobs, type Runtime } from "#runtime";
+import { headSeq } from "#storage";
 
 /** Up to a minute, because a wait is a call too. */
 const BUCKETS_SECONDS = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.25, 1, 5, 60];
@@ -58,20 +57,4 @@ export function createMetrics({ services, dispatcher, isStorageUp }: Runtime) {
       return registry.metrics();
     },
   };
-}
-
-/** A running job counts as scheduled: its time is the end of its lease. */
-function countJobs(db: Db, now: number) {
-  return db
-    .selectFrom("jobs")
-    .where(hasItsEvent)
-    .select(({ fn }) => [
-      "kind",
-      fn.min("run_at").as("earliest"),
-      sql<number>`count(*) filter (where run_at <= ${now})`.as("due"),
-      sql<number>`count(*) filter (where run_at > ${now})`.as("scheduled"),
-      sql<number>`count(*) filter (where run_at is null)`.as("failed"),
-    ])
-    .groupBy("kind")
-    .execute();
 }
