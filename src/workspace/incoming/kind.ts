@@ -13,7 +13,7 @@ export const Attachment = z.object({
 });
 export type Attachment = z.output<typeof Attachment>;
 
-const InboundData = z.object({
+export const InboundData = z.object({
   source: z.enum(SOURCES),
   from: z.string(),
   to: z.string(),

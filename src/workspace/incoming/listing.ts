@@ -11,19 +11,12 @@ import {
   pageOfItems,
   presentItems,
 } from "#workspace/items";
-import { Attachment, type InboundData, inboundMessage, SOURCES } from "./kind.ts";
+import { InboundData, inboundMessage, SOURCES } from "./kind.ts";
 import { isUnreadBy, readAmong } from "./read-marks.ts";
 
 export const InboundMessage = ItemShape.extend({
-  source: z.enum(SOURCES),
-  from: z.string(),
-  to: z.string(),
-  subject: z.string(),
-  preview: z.string(),
-  url: z.string().optional(),
-  external_id: z.string().optional(),
+  ...InboundData.omit({ metadata: true }).shape,
   received_at: z.string(),
-  attachments: z.array(Attachment),
   read: z.boolean(),
 });
 
