@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { compilerModel, startKnowledge } from "#test";
+import { compilerModel, deliver, does, startKnowledge, until } from "#test";
 import { classifyUpdate } from "./boundary.ts";
 import { PAGE_KINDS } from "./kind.ts";
 import { fingerprintOf, keyOf } from "./words.ts";
@@ -39,6 +39,7 @@ test("under no policy is a page superseded, a confirmed page rewritten or a cont
       for (const guard of policy.never_auto) expect([title, ...labels]).not.toContain(guard);
     if (update.action !== "revise") return;
     expect([policy.autonomy, page.isConfirmed, page.isContradicted]).toEqual(["auto", false, false]);
+    expect([update.isFromOutside, page.hasMovedOn]).toEqual([false, false]);
     expect(page.text.split(" ").some((each) => update.text.includes(each))).toBe(true);
   });
   fc.assert(property, { seed: 2026, numRuns: 5000 });
@@ -93,6 +94,25 @@ test("nor does any series of passes and tool calls do so, on a real server", asy
   });
   await fc.assert(property, { seed: 2026, numRuns: Number(process.env.PROPERTY_RUNS ?? 10), endOnFailure: true });
   expect([...seen]).toEqual(expect.arrayContaining(["rewritten", "contradicted", "needs-review"]));
+});
+
+test("a rewrite that a webhook sets off waits for a person, though a member's own would apply", async () => {
+  const { codex, collection, page, conflicts } = await startKnowledge({ policy: { autonomy: "auto" } });
+  const rule = (day) => `The office is shut on ${day}.`;
+  const { page_id: id } = await codex.call("update_knowledge_page", {
+    collection,
+    title: "Rules",
+    text: rule("Monday"),
+  });
+  const revise = (day) => ({ id, mode: "revise", text: rule(day) });
+  expect(await codex.call("update_knowledge_page", revise("Friday"))).toMatchObject({ outcome: "revised" });
+  const hook = await codex.call("create_webhook", does("run_tool", { tool: "update_knowledge_page" }));
+
+  const firing = await deliver(hook, revise("Sunday"));
+  await until(async () => (await codex.call("get_firing", { id: firing.id })).status === "ok");
+
+  expect((await page(id)).text).toBe(rule("Friday"));
+  expect(await conflicts()).toMatchObject([{ page_id: id }]);
 });
 
 test("keys and fingerprints ignore spelling, and keep what changes the meaning", () => {
