@@ -209,7 +209,7 @@ browserSuite("chat in a browser", () => {
     expect([...page.errors, ...hers.errors]).toEqual([]);
 
     await bus.owner.call("remove_chat_member", { id, name: "maya" });
-    await shows(hers, "You are in no chat");
+    await shows(hers, "it is not shared with you");
   });
 
   test("the chat beside a collection files what it makes there, and comes back on the next visit", async () => {

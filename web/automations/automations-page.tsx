@@ -7,7 +7,7 @@ import { TabbedPage } from "./parts.tsx";
 export default function AutomationsPage() {
   const empty = (
     <div>
-      <Empty icon={Workflow} title="No automations">
+      <Empty icon={Workflow} title="No automations yet">
         An automation starts work without you: it asks a hosted agent, calls a tool, or hands a task to any member.
       </Empty>
       <Kinds />

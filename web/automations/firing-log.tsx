@@ -7,7 +7,7 @@ import { Dialog } from "../ui/dialog.tsx";
 import { Facts, List, Row, ShowMore } from "../ui/list.tsx";
 import { Section } from "../ui/page.tsx";
 import { Loaded } from "../ui/states.tsx";
-import { Time } from "../ui/time.tsx";
+import { Time, dateAndTime } from "../ui/time.tsx";
 import { type Firing, FiringStatus } from "./parts.tsx";
 import { jsonText } from "./reading.ts";
 
@@ -83,7 +83,7 @@ const FiringDetails = ({ id }: { id: string }) => (
           <FiringStatus status={status} />
           {!trusted && <Badge>From outside</Badge>}
           {depth > 1 && <Badge>Link {depth} of a chain</Badge>}
-          <span className="flex-1">{new Date(created_at).toLocaleString()}</span>
+          <span className="flex-1">{dateAndTime(created_at)}</span>
           {run_id && <ButtonLink to={`/runs/${run_id}`}>See its run</ButtonLink>}
           {review_id && <ButtonLink to="/">Go to Needs you</ButtonLink>}
         </div>

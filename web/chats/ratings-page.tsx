@@ -1,5 +1,6 @@
 import { ThumbsDown, ThumbsUp } from "lucide-react";
 import { useList } from "../api/operations.ts";
+import { excerptOf } from "../ui/excerpt.ts";
 import { Facts, List, Row, ShowMore } from "../ui/list.tsx";
 import { Page } from "../ui/page.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
@@ -36,7 +37,7 @@ export default function RatingsPage() {
                 key={seq}
                 to={`/messages/${message_id}`}
                 lead={LEADS[rating]}
-                title={preview}
+                title={excerptOf(preview)}
                 detail={
                   <Facts>
                     <span>Rated by {member}</span>

@@ -26,7 +26,7 @@ export default function SuitesPage() {
     },
   );
   const empty = (
-    <Empty icon={FlaskConical} title={is_admin ? "No eval suites" : "Evals are for administrators"}>
+    <Empty icon={FlaskConical} title={is_admin ? "No eval suites yet" : "Evals are for administrators"}>
       A suite is a list of cases that shows whether an agent, document search or a tool does what you expect, and which
       model does it best.
     </Empty>

@@ -17,7 +17,7 @@ import { PurposeFields } from "./agent-form.tsx";
 export default function HostedAgentsPage() {
   const read = useHostedAgents();
   const empty = (
-    <Empty icon={Sparkles} title="No hosted agents">
+    <Empty icon={Sparkles} title="No hosted agents yet">
       A hosted agent is a member that runs on this server's model. Anyone can mail it, mention it or give it a task.
     </Empty>
   );

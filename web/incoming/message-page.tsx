@@ -10,6 +10,7 @@ import { ExternalLink } from "../ui/external-link.tsx";
 import { List, Row } from "../ui/list.tsx";
 import { Page, Section } from "../ui/page.tsx";
 import { Loaded } from "../ui/states.tsx";
+import { dateAndTime } from "../ui/time.tsx";
 import { toastError } from "../ui/toast.tsx";
 import { inboundMessage } from "./index.ts";
 import { SOURCES } from "./sources.ts";
@@ -55,7 +56,7 @@ function Reading({ message }: { message: Message }) {
           <Fact name="Subject">{message.subject}</Fact>
           <Fact name="From">{message.from}</Fact>
           <Fact name="To">{message.to}</Fact>
-          <Fact name="Received">{`${new Date(received_at).toLocaleString()} · ${SOURCES[source].label}`}</Fact>
+          <Fact name="Received">{`${dateAndTime(received_at)} · ${SOURCES[source].label}`}</Fact>
           <Fact name="Original">{url && <ExternalLink href={url} />}</Fact>
           <Fact name="Filed in">{message.collections.join(", ")}</Fact>
         </dl>

@@ -26,7 +26,7 @@ export default function LoopsPage() {
     },
   );
   const empty = (
-    <Empty icon={Repeat} title="No loops">
+    <Empty icon={Repeat} title="No loops yet">
       In a loop, an agent tries a goal round after round. Each try is scored, and the best is kept.
     </Empty>
   );

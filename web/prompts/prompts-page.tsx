@@ -28,7 +28,7 @@ export default function PromptsPage() {
     </Dialog>
   );
   return (
-    <Page title="Always-on prompts" actions={add}>
+    <Page title="Prompts" actions={add}>
       <NoModel />
       <div className="space-y-3">
         <p className="text-muted">

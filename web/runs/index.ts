@@ -1,9 +1,7 @@
 import { Footprints } from "lucide-react";
 import { lazy } from "react";
 import { type Feature, page } from "../feature.ts";
-
-/** The agent of a run whose steps are chosen by code. */
-export const SERVER = "(server)";
+import { SERVER } from "../ui/avatar.tsx";
 
 export const runs: Feature = {
   pages: [page("/runs", () => import("./runs-page.tsx")), page("/runs/$id", () => import("./run-page.tsx"))],

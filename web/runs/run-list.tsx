@@ -1,15 +1,15 @@
+import { excerptOf } from "../ui/excerpt.ts";
 import { Cog, Footprints } from "lucide-react";
 import type { Input } from "../api/client.ts";
 import { useList } from "../api/operations.ts";
 import { registered } from "../features.ts";
-import { Avatar } from "../ui/avatar.tsx";
+import { Avatar, SERVER } from "../ui/avatar.tsx";
 import { Badge, type Tone } from "../ui/badge.tsx";
 import { Facts, List, Row, ShowMore } from "../ui/list.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { Time } from "../ui/time.tsx";
 import { inWords } from "../ui/words.ts";
 import { dollars, tokensOf } from "./figures.ts";
-import { SERVER } from "./index.ts";
 import type { Run } from "./use-run.ts";
 
 export const TONES: Record<Run["status"], Tone> = {
@@ -55,7 +55,7 @@ export function RunList({ filter, whenEmpty }: { filter: Input<"GET /runs">; whe
     next: (page) => page.more && { before: page.runs.at(-1)?.seq },
   });
   const empty = (
-    <Empty icon={Footprints} title="No runs">
+    <Empty icon={Footprints} title={filter.status ? "No such runs" : "No runs yet"}>
       Each time a hosted agent answers a message or works on a task, its steps are kept here.
     </Empty>
   );
@@ -69,7 +69,7 @@ export function RunList({ filter, whenEmpty }: { filter: Input<"GET /runs">; whe
                 key={run.id}
                 to={`/runs/${run.id}`}
                 lead={<RunAvatar run={run} />}
-                title={run.error ?? (run.text || (run.agent === SERVER ? "Under way" : "No answer yet"))}
+                title={run.error ?? (excerptOf(run.text ?? "") || (run.agent === SERVER ? "Under way" : "No answer yet"))}
                 detail={<RunFacts run={run} />}
               >
                 <RunStatus run={run} />

@@ -1,13 +1,13 @@
 import { Square } from "lucide-react";
 import { useRead, write } from "../api/operations.ts";
 import { registered } from "../features.ts";
+import { SERVER } from "../ui/avatar.tsx";
 import { Badge } from "../ui/badge.tsx";
 import { Button, ButtonLink } from "../ui/button.tsx";
 import { Markdown } from "../ui/markdown.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Page, Section } from "../ui/page.tsx";
 import { Loaded } from "../ui/states.tsx";
-import { SERVER } from "./index.ts";
 import { RunAvatar, RunFacts, RunList, RunStatus } from "./run-list.tsx";
 import { Trace } from "./trace.tsx";
 import { type Run, useRun } from "./use-run.ts";

@@ -21,7 +21,7 @@ export default function BindingFields({ config }: { config: Config }) {
           label="Channel"
           name="channel_id"
           hint="Those that the bot was invited to. Everyone there reads its answers."
-          options={[["", "Choose one"], ...[...names].map(([each, name]) => [each, `#${name || each}`] as const)]}
+          options={[["", "Choose…"], ...[...names].map(([each, name]) => [each, `#${name || each}`] as const)]}
           value={id}
           onChange={({ target }) => setId(target.value)}
           required

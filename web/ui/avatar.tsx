@@ -1,5 +1,8 @@
 import type { CSSProperties } from "react";
 
+/** Who acts when no member does. */
+export const SERVER = "(server)";
+
 const FAMILIAR_HUES = new Map([
   ["codex", 172],
   ["claude", 45],
@@ -16,7 +19,8 @@ function hueOf(name: string): number | undefined {
 }
 
 /** For an element with `member-text` or `member-fill`. */
-export const colourOf = (name: string) => ({ "--hue": hueOf(name), "--chroma": 0.12 }) as CSSProperties;
+export const colourOf = (name: string) =>
+  ({ "--hue": hueOf(name), "--chroma": name === SERVER ? 0 : 0.12 }) as CSSProperties;
 
 const SIZES = {
   tiny: "size-5 rounded-md text-[10px]",
@@ -49,6 +53,6 @@ export const Avatar = ({ name, size = "medium", dot }: AvatarProps) => (
 
 export const MemberName = ({ name }: { name: string }) => (
   <span style={colourOf(name)} className="member-text font-medium">
-    {name}
+    {name === SERVER ? "The server" : name}
   </span>
 );

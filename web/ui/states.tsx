@@ -22,10 +22,13 @@ export function Failure({ error, children }: PropsWithChildren<{ error: unknown 
     : hasCode(error, "not_found")
       ? [SearchX, "Not found"]
       : [TriangleAlert, "This could not be shown"];
+  const message = error instanceof Error ? error.message : String(error);
+  // One that names an id or a tool was written for an agent.
+  const isForAgents = hasCode(error, "not_found") && /\w_\w/.test(message);
   return (
     <div role="alert">
       <Empty icon={icon} title={title} action={children}>
-        {error instanceof Error ? error.message : String(error)}
+        {isForAgents ? "It may have been deleted, or it is not shared with you." : message}
       </Empty>
     </div>
   );

@@ -11,6 +11,9 @@ const TICK_MS = 20_000;
 const relative = new Intl.RelativeTimeFormat("en", { style: "narrow" });
 const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
 const calendar = new Intl.DateTimeFormat("en", { dateStyle: "full" });
+const moment = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
+
+export const dateAndTime = (at: string) => moment.format(new Date(at));
 
 function subscribe(onTick: () => void) {
   const timer = setInterval(onTick, TICK_MS);
@@ -32,7 +35,7 @@ export const useTicking = (text: () => string) => useSyncExternalStore(subscribe
 export function Time({ at, asClock }: { at: string; asClock?: boolean }) {
   const text = useTicking(() => (asClock ? clock.format(new Date(at)) : fromNow(at)));
   return (
-    <time dateTime={at} title={new Date(at).toLocaleString()} className="whitespace-nowrap">
+    <time dateTime={at} title={dateAndTime(at)} className="whitespace-nowrap">
       {text}
     </time>
   );

@@ -47,7 +47,7 @@ function Jobs() {
     />
   );
   const empty = (
-    <Empty icon={Cog} title={status ? "No such jobs" : "No jobs"}>
+    <Empty icon={Cog} title={status ? "No such jobs" : "No jobs yet"}>
       A job makes a new file from one of yours: a PDF of a document, its text, or a part of a video.
     </Empty>
   );

@@ -3,7 +3,7 @@ import { findMember } from "#bus/members";
 import { findPlan } from "#bus/plans";
 import { fileReview, onDecision, tellRequester, withdrawReview } from "#bus/reviews";
 import { codeOf, findTask, isOpenToRoom, type TaskRow, taskChanged } from "#bus/tasks";
-import { MINUTE, plural } from "#kernel";
+import { HOUR, MINUTE, plural } from "#kernel";
 import { type Change, job, on, type View } from "#runtime";
 
 const patienceMs = ({ settings }: View) => settings.STALL_MINUTES * MINUTE;
@@ -41,13 +41,12 @@ export const checkForStall = job<string>({
       if (!task || patienceMs(change) === 0 || !isExpectedToMove(task)) return;
       const since = await stillSince(change, task);
       if (since + patienceMs(change) > change.now) return watch(change, task, since);
-      await report(
-        change,
-        task,
-        `${stateOf(task)} for ${plural(Math.round((change.now - since) / MINUTE), "minute")}.`,
-      );
+      await report(change, task, `${stateOf(task)} for ${spanInWords(change.now - since)}.`);
     }),
 });
+
+const spanInWords = (ms: number) =>
+  ms < 2 * HOUR ? plural(Math.round(ms / MINUTE), "minute") : plural(Math.round(ms / HOUR), "hour");
 
 function stateOf({ status, assignee }: TaskRow): string {
   if (assignee === null)

@@ -1,5 +1,6 @@
 import { MessageSquare } from "lucide-react";
 import { useRead } from "../../api/operations.ts";
+import { excerptOf } from "../../ui/excerpt.ts";
 import { CoverLink } from "../../ui/list.tsx";
 import { useActivity } from "../activity/events.tsx";
 import { splitAnswers } from "../conversations/answers.ts";
@@ -51,7 +52,7 @@ function AgentCard({ agent: { name, description, status_text } }: { agent: Membe
       {post && (
         <p className="flex items-center gap-2 text-muted">
           <MessageSquare />
-          <span className="truncate">{splitAnswers(post.text).text}</span>
+          <span className="truncate">{excerptOf(splitAnswers(post.text).text)}</span>
         </p>
       )}
     </li>
