@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { ChevronRight } from "lucide-react";
+import { Disclosure } from "../ui/disclosure.tsx";
 import { List } from "../ui/list.tsx";
 import { Loaded } from "../ui/states.tsx";
 
@@ -51,14 +51,16 @@ export function Routes({ under }: { under: string }) {
             .filter(({ path }) => path.split("/")[1] === under)
             .map((route) => (
               <li key={route.method + route.path}>
-                <details className="group">
-                  <summary className="flex items-center gap-2 px-4 py-2.5 font-mono text-[12.5px] -outline-offset-2 hover:bg-wash/50">
-                    <span className="w-13 shrink-0 text-muted uppercase">{route.method}</span>
-                    <span className="min-w-0 flex-1">{route.path}</span>
-                    <ChevronRight className="text-muted transition-transform group-open:rotate-90" />
-                  </summary>
+                <Disclosure
+                  summary={
+                    <>
+                      <span className="w-13 shrink-0 font-mono text-[12.5px] text-muted uppercase">{route.method}</span>
+                      <span className="min-w-0 flex-1 font-mono text-[12.5px]">{route.path}</span>
+                    </>
+                  }
+                >
                   <Arguments route={route} />
-                </details>
+                </Disclosure>
               </li>
             ))}
         </List>

@@ -7,7 +7,7 @@ import { Badge } from "../ui/badge.tsx";
 import { ButtonLink } from "../ui/button.tsx";
 import { List, Row, ShowMore } from "../ui/list.tsx";
 import { Section } from "../ui/page.tsx";
-import { Loaded } from "../ui/states.tsx";
+import { Loaded, EmptyRow } from "../ui/states.tsx";
 import { Time } from "../ui/time.tsx";
 import { FiringStatus, kindOf } from "./parts.tsx";
 
@@ -70,6 +70,6 @@ export const AgentAutomations = ({ agent }: { agent: string }) => (
       </ButtonLink>
     }
   >
-    <AutomationList filter={{ agent }} empty={<p className="text-muted">Nothing sets {agent} to work by itself.</p>} />
+    <AutomationList filter={{ agent }} empty={<EmptyRow>Nothing sets {agent} to work by itself.</EmptyRow>} />
   </Section>
 );

@@ -1,10 +1,11 @@
-import { Activity, ChevronRight, Radio } from "lucide-react";
+import { Activity, Radio } from "lucide-react";
 import { useState } from "react";
 import type { Output } from "../api/client.ts";
 import { useList } from "../api/operations.ts";
 import { Badge } from "../ui/badge.tsx";
 import { ButtonLink } from "../ui/button.tsx";
 import { CodeBlock } from "../ui/code-block.tsx";
+import { Disclosure } from "../ui/disclosure.tsx";
 import { List, ShowMore } from "../ui/list.tsx";
 import { useSettled } from "../ui/settled.ts";
 import { Empty, Loaded } from "../ui/states.tsx";
@@ -62,26 +63,28 @@ function EventRow({ event }: { event: Output<"GET /event-log">["events"][number]
   const { type, actor, title, subject, entity_type, entity_id, data, trusted, depth, created_at } = event;
   return (
     <li>
-      <details className="group">
-        <summary className="flex cursor-pointer list-none items-center gap-2.5 px-4 py-2.5 -outline-offset-2 hover:bg-wash/50">
-          <ChevronRight className="text-muted group-open:rotate-90" />
-          <span className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2.5">
-            <span className="font-mono text-[12.5px] font-medium">{type}</span>
-            <span className="min-w-0 truncate text-muted">{title ? `${actor}: ${title}` : actor}</span>
-            {!trusted && <Badge>From outside</Badge>}
-            {depth > 0 && <Badge>Depth {depth}</Badge>}
-          </span>
-          <span className="text-xs text-muted">
-            <Time at={created_at} />
-          </span>
-        </summary>
+      <Disclosure
+        summary={
+          <>
+            <span className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2.5">
+              <span className="font-mono text-[12.5px] font-medium">{type}</span>
+              <span className="min-w-0 truncate text-muted">{title ? `${actor}: ${title}` : actor}</span>
+              {!trusted && <Badge>From outside</Badge>}
+              {depth > 0 && <Badge>Depth {depth}</Badge>}
+            </span>
+            <span className="text-xs text-muted">
+              <Time at={created_at} />
+            </span>
+          </>
+        }
+      >
         <div className="space-y-3 px-4 pt-1 pb-4">
           <CodeBlock label="its fields">{matchText({ actor, subject, entity_type, entity_id, ...data })}</CodeBlock>
           <ButtonLink icon={Radio} to={`/automations/new/listener?event_type=${type}`}>
             Listen for this
           </ButtonLink>
         </div>
-      </details>
+      </Disclosure>
     </li>
   );
 }

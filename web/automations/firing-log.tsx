@@ -6,8 +6,8 @@ import { CodeBlock } from "../ui/code-block.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { Facts, List, Row, ShowMore } from "../ui/list.tsx";
 import { Section } from "../ui/page.tsx";
-import { Loaded } from "../ui/states.tsx";
-import { Time, dateAndTime } from "../ui/time.tsx";
+import { EmptyRow, Loaded } from "../ui/states.tsx";
+import { dateAndTime, Time } from "../ui/time.tsx";
 import { type Firing, FiringStatus } from "./parts.tsx";
 import { jsonText } from "./reading.ts";
 
@@ -23,10 +23,7 @@ export function FiringLog({ id, isOwn }: { id: string; isOwn: boolean }) {
   );
   return (
     <Section title="Log">
-      <Loaded
-        query={list}
-        empty={<p className="text-muted">It has not fired yet. Each time shows here as it happens.</p>}
-      >
+      <Loaded query={list} empty={<EmptyRow>It has not fired yet. Each time shows here as it happens.</EmptyRow>}>
         {(firings) => (
           <div>
             <List>

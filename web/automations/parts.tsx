@@ -1,4 +1,4 @@
-import { useNavigate } from "@tanstack/react-router";
+import { PageTabs } from "../ui/page-tabs.tsx";
 import { Activity, Cog, Plus, Workflow } from "lucide-react";
 import type { PropsWithChildren, ReactNode } from "react";
 import type { Output } from "../api/client.ts";
@@ -7,7 +7,6 @@ import { all } from "../features.ts";
 import { Badge, type Tone } from "../ui/badge.tsx";
 import { ButtonLink } from "../ui/button.tsx";
 import { Page } from "../ui/page.tsx";
-import { Segments } from "../ui/segments.tsx";
 
 export type Firing = Output<"GET /automations/:id/firings">["firings"][number];
 
@@ -42,7 +41,6 @@ export const TABS = [
 type TabbedPageProps = PropsWithChildren<{ tab: (typeof TABS)[number]["id"]; actions?: ReactNode }>;
 
 export function TabbedPage({ tab, actions, children }: TabbedPageProps) {
-  const navigate = useNavigate();
   const add = (
     <ButtonLink look="primary" icon={Plus} to="/automations/new">
       New automation
@@ -50,10 +48,7 @@ export function TabbedPage({ tab, actions, children }: TabbedPageProps) {
   );
   return (
     <Page title="Automations" actions={actions ?? add}>
-      <div className="space-y-4">
-        <Segments label="Show" options={TABS} value={tab} onChange={(to) => navigate({ to })} />
-        {children}
-      </div>
+      <PageTabs label="Show" options={TABS} value={tab}>{children}</PageTabs>
     </Page>
   );
 }

@@ -1,4 +1,5 @@
 import { useHostedAgents } from "../runs/no-model.tsx";
+import { Meter } from "../ui/meter.tsx";
 import { useLimits } from "./chat.ts";
 
 const compact = new Intl.NumberFormat("en", { notation: "compact" });
@@ -20,11 +21,8 @@ export function ContextMeter({ tokens }: { tokens: number }) {
       title={`About ${compact.format(tokens)} of ${compact.format(context_tokens)} tokens`}
       className={`flex items-center gap-2 text-xs ${isCut ? "text-warn" : "text-muted"}`}
     >
-      <span aria-hidden className="h-1.5 w-12 shrink-0 overflow-clip rounded-full bg-line">
-        <span
-          style={{ width: `${Math.min(100, (tokens / context_tokens) * 100)}%` }}
-          className={`block h-full min-w-1 rounded-full ${isCut ? "bg-amber" : "bg-action"}`}
-        />
+      <span className="w-12 shrink-0">
+        <Meter share={tokens / context_tokens} tone={isCut ? "warn" : "good"} />
       </span>
       <span>
         {shareInWords(tokens, context_tokens)} of the model's window

@@ -1,7 +1,8 @@
 import { Link } from "@tanstack/react-router";
-import { ChevronRight, CircleCheck, CircleDashed, CircleX } from "lucide-react";
+import { CircleCheck, CircleDashed, CircleX } from "lucide-react";
 import type { Output } from "../api/client.ts";
 import { dollars, duration } from "../runs/figures.ts";
+import { Disclosure } from "../ui/disclosure.tsx";
 import { Facts } from "../ui/list.tsx";
 import type { Scorecard } from "./words.tsx";
 
@@ -27,17 +28,19 @@ function Mark({ model, result }: { model: string | null; result: Result | undefi
 /** A mark for each model, in the order of the scorecards. It opens to their answers, side by side. */
 export const CaseResults = ({ compared, runs }: { compared: Compared; runs: Scorecard[] }) => (
   <li>
-    <details className="group">
-      <summary className="flex cursor-pointer list-none items-center gap-3 px-4 py-3 -outline-offset-2 hover:bg-wash/50">
-        <span className="min-w-5 text-[13px] text-muted tabular-nums">{compared.number}</span>
-        <span className="min-w-0 flex-1 truncate font-medium">{compared.name || compared.input}</span>
-        <span className="flex gap-1">
-          {runs.map(({ run_id, model }) => (
-            <Mark key={run_id} model={model} result={compared.results.find((result) => result.run_id === run_id)} />
-          ))}
-        </span>
-        <ChevronRight className="text-muted transition-transform group-open:rotate-90" />
-      </summary>
+    <Disclosure
+      summary={
+        <>
+          <span className="min-w-5 text-[13px] text-muted tabular-nums">{compared.number}</span>
+          <span className="min-w-0 flex-1 truncate font-medium">{compared.name || compared.input}</span>
+          <span className="flex gap-1">
+            {runs.map(({ run_id, model }) => (
+              <Mark key={run_id} model={model} result={compared.results.find((result) => result.run_id === run_id)} />
+            ))}
+          </span>
+        </>
+      }
+    >
       <div className="space-y-3 px-4 pb-4 text-[13px]">
         <Said label="Input" text={compared.input} />
         <Said label="Reference" text={compared.expected} />
@@ -47,7 +50,7 @@ export const CaseResults = ({ compared, runs }: { compared: Compared; runs: Scor
           ))}
         </div>
       </div>
-    </details>
+    </Disclosure>
   </li>
 );
 

@@ -7,6 +7,7 @@ import { TextArea, TextField } from "../ui/fields.tsx";
 import { Form, type Values } from "../ui/form.tsx";
 import { List, Row } from "../ui/list.tsx";
 import { Section } from "../ui/page.tsx";
+import { EmptyRow } from "../ui/states.tsx";
 import { AssertionFields, assertionInWords } from "./assertion-fields.tsx";
 import { type Case, type Suite, TARGETS } from "./words.tsx";
 
@@ -31,7 +32,7 @@ export function Cases({ suite }: { suite: Suite }) {
   return (
     <Section title="Cases" aside={adding}>
       {suite.cases.length === 0 && (
-        <p className="text-muted">None yet. Write one, paste many, or have an agent call add_eval_cases.</p>
+        <EmptyRow>None yet. Write one, paste many, or have an agent call add_eval_cases.</EmptyRow>
       )}
       <List>
         {suite.cases.map((each, index) => (

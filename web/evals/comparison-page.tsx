@@ -6,10 +6,10 @@ import { dollars, duration } from "../runs/figures.ts";
 import { Button } from "../ui/button.tsx";
 import { Checkbox } from "../ui/fields.tsx";
 import { List, ShowMore } from "../ui/list.tsx";
+import { Meter } from "../ui/meter.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Page, Section } from "../ui/page.tsx";
-import { Loaded } from "../ui/states.tsx";
-import { Bar } from "../usage/charts.tsx";
+import { EmptyRow, Loaded } from "../ui/states.tsx";
 import { CaseResults } from "./case-results.tsx";
 import { Outcome, percent, type Scorecard } from "./words.tsx";
 
@@ -71,7 +71,9 @@ function Card({ run }: { run: Scorecard }) {
       </div>
       <div className="text-2xl font-semibold tracking-tight tabular-nums">
         {percent(run.pass_rate)}
-        <Bar share={run.pass_rate} />
+        <div className="mt-1.5">
+          <Meter share={run.pass_rate} />
+        </div>
       </div>
       <dl className="space-y-1 text-[13px]">
         {Object.entries(figures)
@@ -107,7 +109,7 @@ function Results({ id, runs }: { id: string; runs: Scorecard[] }) {
   );
   return (
     <Section title="Cases" aside={filter}>
-      <Loaded query={list} empty={<p className="text-muted">No case has failed.</p>}>
+      <Loaded query={list} empty={<EmptyRow>No case has failed.</EmptyRow>}>
         {(cases) => (
           <List>
             {cases.map((each) => (

@@ -33,32 +33,33 @@ export default function SuitesPage() {
   );
   return (
     <Page title="Evals" actions={is_admin && <NewSuite />}>
-      <RunTabs at="/runs/evals" />
-      <Loaded query={list} empty={empty}>
-        {(suites) => (
-          <div>
-            <List>
-              {suites.map(({ id, name, description, target, agent, case_count, runs: [run] }) => (
-                <Row
-                  key={id}
-                  to={`/runs/evals/${id}`}
-                  title={name}
-                  detail={
-                    <Facts>
-                      <span>{agent ?? TARGETS[target].label}</span>
-                      <span>{plural(case_count, "case")}</span>
-                      {description && <span>{description}</span>}
-                    </Facts>
-                  }
-                >
-                  {run && <Outcome run={run} />}
-                </Row>
-              ))}
-            </List>
-            <ShowMore list={list} />
-          </div>
-        )}
-      </Loaded>
+      <RunTabs at="/runs/evals">
+        <Loaded query={list} empty={empty}>
+          {(suites) => (
+            <div>
+              <List>
+                {suites.map(({ id, name, description, target, agent, case_count, runs: [run] }) => (
+                  <Row
+                    key={id}
+                    to={`/runs/evals/${id}`}
+                    title={name}
+                    detail={
+                      <Facts>
+                        <span>{agent ?? TARGETS[target].label}</span>
+                        <span>{plural(case_count, "case")}</span>
+                        {description && <span>{description}</span>}
+                      </Facts>
+                    }
+                  >
+                    {run && <Outcome run={run} />}
+                  </Row>
+                ))}
+              </List>
+              <ShowMore list={list} />
+            </div>
+          )}
+        </Loaded>
+      </RunTabs>
     </Page>
   );
 }

@@ -3,6 +3,7 @@ import { useEffect, useState } from "react";
 import { FileTrigger, ProgressBar } from "react-aria-components";
 import { Button } from "../ui/button.tsx";
 import { List } from "../ui/list.tsx";
+import { Meter } from "../ui/meter.tsx";
 import { sizeInWords } from "./facts.tsx";
 import { dismiss, type Sending, send, useQueue } from "./queue.ts";
 
@@ -79,12 +80,8 @@ function UploadRow({ sending }: { sending: Sending }) {
             {failure.text}
           </p>
         ) : (
-          <ProgressBar
-            aria-label={`Uploading ${file.name}`}
-            value={share * 100}
-            className="h-1.5 overflow-clip rounded-full bg-wash"
-          >
-            <div className="h-full bg-action transition-[width]" style={{ width: `${share * 100}%` }} />
+          <ProgressBar aria-label={`Uploading ${file.name}`} value={share * 100}>
+            <Meter share={share} />
           </ProgressBar>
         )}
       </div>

@@ -5,6 +5,7 @@ import { Due } from "../todos/facts.tsx";
 import { QuickAdd } from "../todos/quick-add.tsx";
 import { Avatar } from "../ui/avatar.tsx";
 import { CoverLink, List } from "../ui/list.tsx";
+import { EmptyRow } from "../ui/states.tsx";
 import { toast, toastError } from "../ui/toast.tsx";
 
 function OpenTodo({ todo: { id, title, status, due_date, assignee }, today }: { todo: Todo; today: string }) {
@@ -44,7 +45,7 @@ export const OpenTodos = ({ todos, today }: { todos: Todo[]; today: string }) =>
         <OpenTodo key={todo.id} todo={todo} today={today} />
       ))}
     </List>
-    {todos.length === 0 && <p className="pb-1 text-muted">Nothing is open.</p>}
+    {todos.length === 0 && <EmptyRow>Nothing is open.</EmptyRow>}
     <QuickAdd collections={[]} mayBeHidden />
   </div>
 );

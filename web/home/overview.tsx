@@ -7,7 +7,7 @@ import { ButtonLink } from "../ui/button.tsx";
 import { ShowMore } from "../ui/list.tsx";
 import { HiddenAt } from "../ui/navigation.tsx";
 import { Section } from "../ui/page.tsx";
-import { Loaded } from "../ui/states.tsx";
+import { EmptyRow, Loaded } from "../ui/states.tsx";
 import { useHomeWidgets, WidgetBoard } from "../widgets/board.tsx";
 import { DayChart } from "../widgets/charts.tsx";
 import { ACTIVITY_EVERY_MS } from "../widgets/definition.ts";
@@ -39,7 +39,7 @@ function Trend({ home: { trend, time_zone, incomplete } }: { home: Output<"GET /
 
 const RecentActivity = () => (
   <Section title="Recent activity" aside={<More to="/activity">All activity</More>}>
-    <Loaded query={useActivity()} empty={<p className="text-muted">Nothing has happened lately.</p>}>
+    <Loaded query={useActivity()} empty={<EmptyRow>Nothing has happened lately.</EmptyRow>}>
       {(events) => <Events events={events} limit={EVENTS_SHOWN} isUndated />}
     </Loaded>
   </Section>
@@ -54,11 +54,7 @@ function Widgets() {
       <NewWidget />
     </span>
   );
-  const none = (
-    <p className="rounded-xl border border-dashed border-edge p-4 text-muted">
-      Keep a number, a list or a chart here, from your to-dos, files, tables or activity.
-    </p>
-  );
+  const none = <EmptyRow>Keep a number, a list or a chart here, from your to-dos, files, tables or activity.</EmptyRow>;
   return (
     <Section title="Widgets" aside={actions}>
       <Loaded query={list} empty={none}>

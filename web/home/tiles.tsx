@@ -2,6 +2,7 @@ import { type PropsWithChildren, use } from "react";
 import type { Output } from "../api/client.ts";
 import { all } from "../features.ts";
 import { CoverLink } from "../ui/list.tsx";
+import { Meter } from "../ui/meter.tsx";
 import { HiddenAt } from "../ui/navigation.tsx";
 import { inFigures } from "../widgets/charts.tsx";
 import { BigNumber } from "../widgets/figures.tsx";
@@ -31,8 +32,8 @@ function Completion({ open_todos, done_todos, overdue_todos }: Output<"GET /home
     <>
       {percent}% done
       {overdue_todos > 0 && <span className="text-bad"> · {inFigures(overdue_todos)} overdue</span>}
-      <div aria-hidden className="mt-1.5 h-1.5 overflow-clip rounded-full bg-line">
-        <div style={{ width: `${percent}%` }} className="h-full rounded-full bg-green" />
+      <div className="mt-1.5">
+        <Meter share={percent / 100} />
       </div>
     </>
   );

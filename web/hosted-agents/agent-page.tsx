@@ -39,7 +39,7 @@ export default function HostedAgentPage({ name }: { name: string }) {
             </Panel>
             <AgentAutomations agent={name} />
             <Section title="Runs">
-              <RunList filter={{ agent: name, limit: 10 }} />
+              <RunList filter={{ agent: name, limit: 10 }} whenEmpty="It has not run yet." />
             </Section>
             {agent.can_manage && <Removal name={name} />}
           </>

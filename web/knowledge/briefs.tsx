@@ -1,6 +1,7 @@
 import { Link } from "@tanstack/react-router";
 import { Check, Circle, CircleAlert, ListChecks, LoaderCircle, type LucideIcon, Minus } from "lucide-react";
 import { useState } from "react";
+import { ProgressBar } from "react-aria-components";
 import type { Output } from "../api/client.ts";
 import { useList, useRead, write } from "../api/operations.ts";
 import { useMe } from "../api/session.ts";
@@ -9,6 +10,7 @@ import { MemberName } from "../ui/avatar.tsx";
 import { Badge, type Tone } from "../ui/badge.tsx";
 import { Button } from "../ui/button.tsx";
 import { ShowMore } from "../ui/list.tsx";
+import { Meter } from "../ui/meter.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { Time } from "../ui/time.tsx";
@@ -104,7 +106,9 @@ function BriefCard({ brief, isLatest }: { brief: Brief; isLatest: boolean }) {
     >
       <p role="status">{summary}</p>
       {isRunning && (
-        <progress aria-label="Sources done" value={done} max={total} className="block h-2 w-full accent-green" />
+        <ProgressBar aria-label="Sources done" value={done} maxValue={total}>
+          <Meter share={done / total} />
+        </ProgressBar>
       )}
       {error && <Notice tone={status === "failed" ? "bad" : "plain"}>{error}</Notice>}
       {has_more && !isRunning && (

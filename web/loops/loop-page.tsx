@@ -9,7 +9,7 @@ import { Button } from "../ui/button.tsx";
 import { Confirm, Dialog } from "../ui/dialog.tsx";
 import { Facts, List, Row } from "../ui/list.tsx";
 import { Page, Panel, Section } from "../ui/page.tsx";
-import { Loaded } from "../ui/states.tsx";
+import { EmptyRow, Loaded } from "../ui/states.tsx";
 import { Time } from "../ui/time.tsx";
 import { plural } from "../ui/words.ts";
 import { LoopForm } from "./loop-form.tsx";
@@ -36,7 +36,7 @@ export default function LoopPage({ id }: { id: string }) {
           <>
             <Settings loop={loop} />
             <Section title="Runs">
-              {loop.runs.length === 0 && <p className="text-muted">You have not run this loop yet.</p>}
+              {loop.runs.length === 0 && <EmptyRow>You have not run this loop yet.</EmptyRow>}
               <List>
                 {loop.runs.map((run) => (
                   <RunRow key={run.run_id} run={run} />

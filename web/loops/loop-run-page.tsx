@@ -1,18 +1,19 @@
 import { Link } from "@tanstack/react-router";
-import { ChevronRight, Copy, Square } from "lucide-react";
+import { Copy, Square } from "lucide-react";
 import { useState } from "react";
 import { useRead, write } from "../api/operations.ts";
 import { dollars } from "../runs/figures.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Button, ButtonLink } from "../ui/button.tsx";
 import { CodeBlock, copyText } from "../ui/code-block.tsx";
+import { Disclosure } from "../ui/disclosure.tsx";
+import { Headline } from "../ui/headline.tsx";
 import { List } from "../ui/list.tsx";
 import { Markdown } from "../ui/markdown.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Page, Section } from "../ui/page.tsx";
 import { Loaded } from "../ui/states.tsx";
 import { toast } from "../ui/toast.tsx";
-import { Headline } from "./headline.tsx";
 import { ScoreChart } from "./score-chart.tsx";
 import { LoopStatus, type Round, scoreInWords } from "./words.tsx";
 
@@ -105,14 +106,17 @@ function RoundRow({ runId, round, isBest }: { runId: string; round: Round; isBes
   const { candidate, remarks } = whole.data?.rounds[number - 1] ?? round;
   return (
     <li>
-      <details className="group" onToggle={({ currentTarget }) => setIsOpen(currentTarget.open)}>
-        <summary className="flex cursor-pointer list-none items-center gap-3 px-4 py-3 -outline-offset-2 hover:bg-wash/50">
-          <span className="shrink-0 font-medium">Round {number}</span>
-          <span className="min-w-0 flex-1 truncate text-[13px] text-muted">{round.remarks}</span>
-          {isBest && <Badge tone="good">Best</Badge>}
-          <span className="font-medium tabular-nums">{scoreInWords(round.score)}</span>
-          <ChevronRight className="text-muted transition-transform group-open:rotate-90" />
-        </summary>
+      <Disclosure
+        onToggle={({ currentTarget }) => setIsOpen(currentTarget.open)}
+        summary={
+          <>
+            <span className="shrink-0 font-medium">Round {number}</span>
+            <span className="min-w-0 flex-1 truncate text-[13px] text-muted">{round.remarks}</span>
+            {isBest && <Badge tone="good">Best</Badge>}
+            <span className="font-medium tabular-nums">{scoreInWords(round.score)}</span>
+          </>
+        }
+      >
         <div className="space-y-3 px-4 pb-4">
           {candidate && <CodeBlock label={`Candidate ${number}`}>{candidate}</CodeBlock>}
           <p className="whitespace-pre-wrap text-muted wrap-anywhere">{remarks}</p>
@@ -120,7 +124,7 @@ function RoundRow({ runId, round, isBest }: { runId: string; round: Round; isBes
             The agent's run
           </Link>
         </div>
-      </details>
+      </Disclosure>
     </li>
   );
 }

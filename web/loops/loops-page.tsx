@@ -32,25 +32,26 @@ export default function LoopsPage() {
   );
   return (
     <Page title="Loops" actions={<NewLoop />}>
-      <RunTabs at="/runs/loops" />
-      <NoModel />
-      <Loaded query={list} empty={empty}>
-        {(loops) => (
-          <div>
-            <List>
-              {loops.map(({ id, name, goal, active, runs: [run] }) => (
-                <Row key={id} to={`/runs/loops/${id}`} title={name} detail={goal}>
-                  {run && run.best_score !== null && (
-                    <span className="max-md:hidden">Best {scoreInWords(run.best_score)}</span>
-                  )}
-                  {active ? run && <LoopStatus run={run} /> : <Badge>Off</Badge>}
-                </Row>
-              ))}
-            </List>
-            <ShowMore list={list} />
-          </div>
-        )}
-      </Loaded>
+      <RunTabs at="/runs/loops">
+        <NoModel />
+        <Loaded query={list} empty={empty}>
+          {(loops) => (
+            <div>
+              <List>
+                {loops.map(({ id, name, goal, active, runs: [run] }) => (
+                  <Row key={id} to={`/runs/loops/${id}`} title={name} detail={goal}>
+                    {run && run.best_score !== null && (
+                      <span className="max-md:hidden">Best {scoreInWords(run.best_score)}</span>
+                    )}
+                    {active ? run && <LoopStatus run={run} /> : <Badge>Off</Badge>}
+                  </Row>
+                ))}
+              </List>
+              <ShowMore list={list} />
+            </div>
+          )}
+        </Loaded>
+      </RunTabs>
     </Page>
   );
 }

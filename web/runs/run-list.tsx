@@ -1,12 +1,12 @@
-import { excerptOf } from "../ui/excerpt.ts";
 import { Cog, Footprints } from "lucide-react";
 import type { Input } from "../api/client.ts";
 import { useList } from "../api/operations.ts";
 import { registered } from "../features.ts";
 import { Avatar, SERVER } from "../ui/avatar.tsx";
 import { Badge, type Tone } from "../ui/badge.tsx";
+import { excerptOf } from "../ui/excerpt.ts";
 import { Facts, List, Row, ShowMore } from "../ui/list.tsx";
-import { Empty, Loaded } from "../ui/states.tsx";
+import { Empty, EmptyRow, Loaded } from "../ui/states.tsx";
 import { Time } from "../ui/time.tsx";
 import { inWords } from "../ui/words.ts";
 import { dollars, tokensOf } from "./figures.ts";
@@ -60,7 +60,7 @@ export function RunList({ filter, whenEmpty }: { filter: Input<"GET /runs">; whe
     </Empty>
   );
   return (
-    <Loaded query={list} empty={whenEmpty ? <p className="text-muted">{whenEmpty}</p> : empty}>
+    <Loaded query={list} empty={whenEmpty ? <EmptyRow>{whenEmpty}</EmptyRow> : empty}>
       {(runs) => (
         <div>
           <List>
@@ -69,7 +69,9 @@ export function RunList({ filter, whenEmpty }: { filter: Input<"GET /runs">; whe
                 key={run.id}
                 to={`/runs/${run.id}`}
                 lead={<RunAvatar run={run} />}
-                title={run.error ?? (excerptOf(run.text ?? "") || (run.agent === SERVER ? "Under way" : "No answer yet"))}
+                title={
+                  run.error ?? (excerptOf(run.text ?? "") || (run.agent === SERVER ? "Under way" : "No answer yet"))
+                }
                 detail={<RunFacts run={run} />}
               >
                 <RunStatus run={run} />

@@ -22,9 +22,10 @@ export default function RunsPage() {
   );
   return (
     <Page title="Runs" actions={filter}>
-      <RunTabs at="/runs" />
-      <NoModel />
-      <RunList filter={{ status: status || undefined, top_level: !status }} />
+      <RunTabs at="/runs">
+        <NoModel />
+        <RunList filter={{ status: status || undefined, top_level: !status }} />
+      </RunTabs>
     </Page>
   );
 }

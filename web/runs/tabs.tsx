@@ -1,8 +1,8 @@
-import { useNavigate } from "@tanstack/react-router";
 import { FlaskConical, Footprints, Repeat } from "lucide-react";
+import type { PropsWithChildren } from "react";
 import { useMe } from "../api/session.ts";
 import { Commands } from "../ui/commands.tsx";
-import { Segments } from "../ui/segments.tsx";
+import { PageTabs } from "../ui/page-tabs.tsx";
 
 const TABS = [
   { id: "/runs", label: "Runs", icon: Footprints },
@@ -15,10 +15,11 @@ function useTabs() {
   return TABS.filter(({ id }) => is_admin || id !== "/runs/evals");
 }
 
-export function RunTabs({ at }: { at: (typeof TABS)[number]["id"] }) {
-  const navigate = useNavigate();
-  return <Segments label="Kind of run" options={useTabs()} value={at} onChange={(to: string) => navigate({ to })} />;
-}
+export const RunTabs = ({ at, children }: PropsWithChildren<{ at: (typeof TABS)[number]["id"] }>) => (
+  <PageTabs label="Kind of run" options={useTabs()} value={at}>
+    {children}
+  </PageTabs>
+);
 
 /** The tabs have no entry in the navigation, so the palette would not know them. */
 export default function TabCommands({ query }: { query: string }) {

@@ -1,8 +1,9 @@
 import { Link } from "@tanstack/react-router";
-import { Bot, ChevronRight, Cog, RotateCw, ShieldCheck, Sparkles, Wrench } from "lucide-react";
+import { Bot, Cog, RotateCw, ShieldCheck, Sparkles, Wrench } from "lucide-react";
 import type { Output } from "../api/client.ts";
 import { Badge, type Tone } from "../ui/badge.tsx";
 import { CodeBlock } from "../ui/code-block.tsx";
+import { Disclosure } from "../ui/disclosure.tsx";
 import { Facts, List } from "../ui/list.tsx";
 import { dollars, duration, tokensOf } from "./figures.ts";
 
@@ -22,8 +23,7 @@ export const Trace = ({ steps }: { steps: Step[] }) => (
   <List>
     {steps.map((step) => (
       <li key={step.number}>
-        <details className="group" open={step.state === "error"}>
-          <StepSummary step={step} />
+        <Disclosure open={step.state === "error"} summary={<StepSummary step={step} />}>
           <div className="space-y-3 px-4 pb-4 md:pl-11">
             {step.kind === "run" && step.input && (
               <Link to={`/runs/${step.input}`} className="link">
@@ -40,7 +40,7 @@ export const Trace = ({ steps }: { steps: Step[] }) => (
               </p>
             )}
           </div>
-        </details>
+        </Disclosure>
       </li>
     ))}
   </List>
@@ -51,7 +51,7 @@ function StepSummary({ step }: { step: Step }) {
   const Icon = ICONS[kind];
   const [tone, label] = STATES[state] ?? [];
   return (
-    <summary className="flex cursor-pointer list-none items-center gap-3 px-4 py-3 -outline-offset-2 hover:bg-wash/50">
+    <>
       <Icon className="text-muted" />
       <span className="flex min-w-0 flex-1 flex-wrap items-baseline justify-between gap-x-3">
         <span className={`truncate font-medium ${kind === "tool" ? "font-mono text-[13px]" : ""}`}>
@@ -64,8 +64,7 @@ function StepSummary({ step }: { step: Step }) {
         </Facts>
       </span>
       {label && <Badge tone={tone}>{label}</Badge>}
-      <ChevronRight className="text-muted transition-transform group-open:rotate-90" />
-    </summary>
+    </>
   );
 }
 

@@ -7,7 +7,7 @@ import { NameField, Select, TextArea, TextField } from "../ui/fields.tsx";
 import { Form, type Values } from "../ui/form.tsx";
 import { List, Row } from "../ui/list.tsx";
 import { Section } from "../ui/page.tsx";
-import { Loaded } from "../ui/states.tsx";
+import { EmptyRow, Loaded } from "../ui/states.tsx";
 import { jsonIn } from "./code.ts";
 
 type HttpTool = Output<"GET /http-tools">["tools"][number];
@@ -21,7 +21,7 @@ export function HttpTools() {
       {(close) => <ToolForm close={close} />}
     </Dialog>
   );
-  const empty = <p className="text-[13px] text-muted">Turn any URL into a tool, with arguments that you describe.</p>;
+  const empty = <EmptyRow>Turn any URL into a tool, with arguments that you describe.</EmptyRow>;
   return (
     <Section title="HTTP tools" aside={add}>
       <Loaded query={{ ...read, data: read.data?.tools }} empty={empty}>

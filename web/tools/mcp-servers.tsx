@@ -9,7 +9,7 @@ import { Form, type Values } from "../ui/form.tsx";
 import { Facts, List, Row } from "../ui/list.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Section } from "../ui/page.tsx";
-import { Loaded } from "../ui/states.tsx";
+import { EmptyRow, Loaded } from "../ui/states.tsx";
 import { toast } from "../ui/toast.tsx";
 import { plural } from "../ui/words.ts";
 import { POLICIES, type Policy } from "./policies.ts";
@@ -26,9 +26,7 @@ export function McpServers() {
       {(close) => <ServerForm taken={servers?.map(({ label }) => label)} close={close} />}
     </Dialog>
   );
-  const empty = (
-    <p className="text-[13px] text-muted">Connect one here, and hosted agents and your own agents get its tools.</p>
-  );
+  const empty = <EmptyRow>Connect one here, and hosted agents and your own agents get its tools.</EmptyRow>;
   return (
     <Section title="MCP servers" aside={add}>
       <Loaded query={{ ...read, data: servers }} empty={empty}>

@@ -16,6 +16,11 @@ export const Empty = ({ icon: Icon, title, action, children }: EmptyProps) => (
   </div>
 );
 
+/** In place of a section's list, where `Empty` would take over the page. */
+export const EmptyRow = ({ children }: PropsWithChildren) => (
+  <p className="rounded-xl border border-dashed border-edge px-4 py-3 text-muted">{children}</p>
+);
+
 export function Failure({ error, children }: PropsWithChildren<{ error: unknown }>) {
   const [icon, title] = hasCode(error, "unreachable")
     ? [CloudOff, "No connection"]

@@ -7,9 +7,9 @@ import { Dialog } from "../ui/dialog.tsx";
 import { TextField } from "../ui/fields.tsx";
 import { Form, type Values } from "../ui/form.tsx";
 import { Facts, List, Row } from "../ui/list.tsx";
+import { Meter } from "../ui/meter.tsx";
 import { Section } from "../ui/page.tsx";
 import { Loaded } from "../ui/states.tsx";
-import { Bar } from "./charts.tsx";
 
 type Budget = Output<"GET /budgets">["budgets"][number];
 
@@ -43,7 +43,11 @@ function BudgetRow({ budget }: { budget: Budget }) {
         ))}
         {shares.length === 0 && <span>No limit</span>}
       </Facts>
-      {shares.length > 0 && <Bar share={Math.max(...shares)} isAlarming={is_spent} />}
+      {shares.length > 0 && (
+        <div className="mt-1.5">
+          <Meter share={Math.max(...shares)} tone={is_spent ? "bad" : "good"} />
+        </div>
+      )}
     </>
   );
   return (

@@ -1,6 +1,7 @@
 import type { Output } from "../api/client.ts";
 import { dollars, tokens } from "../runs/figures.ts";
 import { List } from "../ui/list.tsx";
+import { asPercent, Meter } from "../ui/meter.tsx";
 import { plural } from "../ui/words.ts";
 
 type Line = Output<"GET /usage">["by_day"][number];
@@ -11,7 +12,6 @@ export const BY_TOKENS: Measure = { of: (line) => line.input_tokens + line.outpu
 
 const calendar = new Intl.DateTimeFormat("en", { month: "short", day: "numeric", timeZone: "UTC" });
 const dayOf = (line: Line | undefined) => line && calendar.format(new Date(line.name));
-const percent = (share: number) => `${Math.min(1, share || 0) * 100}%`;
 
 export function DailyChart({ days, measure }: { days: Line[]; measure: Measure }) {
   const most = Math.max(...days.map(measure.of));
@@ -24,7 +24,10 @@ export function DailyChart({ days, measure }: { days: Line[]; measure: Measure }
           return (
             <li key={day.name} title={said} className="relative flex flex-1 items-end hover:bg-wash">
               <span className="sr-only">{said}</span>
-              <span className="w-full rounded-t-sm bg-action" style={{ height: percent(measure.of(day) / most) }} />
+              <span
+                className="w-full rounded-t-[3px] bg-green/70"
+                style={{ height: asPercent(measure.of(day) / most) }}
+              />
             </li>
           );
         })}
@@ -37,24 +40,18 @@ export function DailyChart({ days, measure }: { days: Line[]; measure: Measure }
   );
 }
 
-export const Bar = ({ share, isAlarming }: { share: number; isAlarming?: boolean }) => (
-  <span className="mt-1.5 block h-1.5 overflow-clip rounded-full bg-wash">
-    <span className={`block h-full ${isAlarming ? "bg-red" : "bg-action"}`} style={{ width: percent(share) }} />
-  </span>
-);
-
 export function Shares({ rows, measure }: { rows: Line[]; measure: Measure }) {
   const all = rows.reduce((sum, row) => sum + measure.of(row), 0);
   return (
     <List>
       {rows.map((row) => (
-        <li key={row.name} className="px-4 py-3">
+        <li key={row.name} className="space-y-1.5 px-4 py-3">
           <div className="flex items-baseline gap-3">
             <span className="min-w-0 flex-1 truncate font-medium">{row.name}</span>
             <span className="text-[13px] text-muted">{plural(row.calls, "call")}</span>
             <span className="tabular-nums">{measure.inWords(measure.of(row))}</span>
           </div>
-          <Bar share={measure.of(row) / all} />
+          <Meter share={measure.of(row) / all} />
         </li>
       ))}
     </List>

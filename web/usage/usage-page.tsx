@@ -7,6 +7,7 @@ import { useMe } from "../api/session.ts";
 import { dollars } from "../runs/figures.ts";
 import { NoModel } from "../runs/no-model.tsx";
 import { Select } from "../ui/fields.tsx";
+import { Headline } from "../ui/headline.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Page, Section } from "../ui/page.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
@@ -56,14 +57,7 @@ function Report({
   return (
     <>
       <div className="space-y-3">
-        <dl className="grid grid-cols-2 gap-3 md:grid-cols-4">
-          {Object.entries(figures).map(([label, figure]) => (
-            <div key={label} className="card px-4 py-3">
-              <dt className="text-[13px] text-muted">{label}</dt>
-              <dd className="text-xl font-semibold tracking-tight tabular-nums">{figure}</dd>
-            </div>
-          ))}
-        </dl>
+        <Headline of={figures} />
         {total.unpriced_calls > 0 && (
           <p className="text-[13px] text-muted">
             The cost leaves out {plural(total.unpriced_calls, "call")} for which the provider reported no price.

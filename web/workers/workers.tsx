@@ -13,7 +13,7 @@ import { Form, type Values } from "../ui/form.tsx";
 import { Facts, List, Row } from "../ui/list.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Section } from "../ui/page.tsx";
-import { Loaded } from "../ui/states.tsx";
+import { EmptyRow, Loaded } from "../ui/states.tsx";
 import { Time } from "../ui/time.tsx";
 import { CapabilityIcon } from "./parts.tsx";
 
@@ -35,7 +35,7 @@ export function Workers() {
       <Loaded query={read}>
         {({ workers }) =>
           workers.length === 0 ? (
-            <Notice>There are no workers. Jobs wait until an administrator adds and starts one.</Notice>
+            <EmptyRow>There are no workers. Jobs wait until an administrator adds and starts one.</EmptyRow>
           ) : (
             <List>
               {workers.map((worker) => (

@@ -2,6 +2,7 @@ import { use } from "react";
 import { ButtonLink } from "../../ui/button.tsx";
 import { HiddenAt } from "../../ui/navigation.tsx";
 import { Section } from "../../ui/page.tsx";
+import { EmptyRow } from "../../ui/states.tsx";
 import { dayOf } from "../../ui/time.tsx";
 import { Events, useActivity } from "./events.tsx";
 
@@ -23,7 +24,7 @@ export function Today() {
       {events.length > 0 ? (
         <Events events={events} limit={SHOWN} />
       ) : (
-        <p className="text-muted">Nothing has happened yet today.</p>
+        <EmptyRow>Nothing has happened yet today.</EmptyRow>
       )}
     </Section>
   );

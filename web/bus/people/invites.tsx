@@ -4,7 +4,7 @@ import { useRead, write } from "../../api/operations.ts";
 import { Button } from "../../ui/button.tsx";
 import { Facts, List, Row } from "../../ui/list.tsx";
 import { Section } from "../../ui/page.tsx";
-import { Loaded } from "../../ui/states.tsx";
+import { EmptyRow, Loaded } from "../../ui/states.tsx";
 import { Time } from "../../ui/time.tsx";
 
 type Invite = Output<"GET /invites">["invites"][number];
@@ -17,9 +17,7 @@ export function Invites() {
     <Section title="Invites">
       <Loaded
         query={{ ...query, data: query.data?.invites }}
-        empty={
-          <p className="text-muted">None yet. An invite is a link at which someone picks a name and a password.</p>
-        }
+        empty={<EmptyRow>None yet. An invite is a link at which someone picks a name and a password.</EmptyRow>}
       >
         {(invites) => (
           <List>

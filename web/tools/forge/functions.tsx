@@ -4,7 +4,7 @@ import { Badge } from "../../ui/badge.tsx";
 import { ButtonLink } from "../../ui/button.tsx";
 import { List, Row } from "../../ui/list.tsx";
 import { Section } from "../../ui/page.tsx";
-import { Loaded } from "../../ui/states.tsx";
+import { EmptyRow, Loaded } from "../../ui/states.tsx";
 
 export function Functions() {
   const read = useRead("GET /functions", {}, { changedBy: ["tool"] });
@@ -13,9 +13,7 @@ export function Functions() {
       New function
     </ButtonLink>
   );
-  const empty = (
-    <p className="text-[13px] text-muted">Describe some exact work, or write it in JavaScript, and it is a tool.</p>
-  );
+  const empty = <EmptyRow>Describe some exact work, or write it in JavaScript, and it is a tool.</EmptyRow>;
   return (
     <Section title="Functions" aside={add}>
       <Loaded query={{ ...read, data: read.data?.functions }} empty={empty}>
