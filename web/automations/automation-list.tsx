@@ -1,4 +1,4 @@
-import { CalendarClock, Workflow } from "lucide-react";
+import { CalendarClock, Waypoints } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Input, Output } from "../api/client.ts";
 import { useList } from "../api/operations.ts";
@@ -7,7 +7,7 @@ import { Badge } from "../ui/badge.tsx";
 import { ButtonLink } from "../ui/button.tsx";
 import { List, Row, ShowMore } from "../ui/list.tsx";
 import { Section } from "../ui/page.tsx";
-import { Loaded, EmptyRow } from "../ui/states.tsx";
+import { EmptyRow, Loaded } from "../ui/states.tsx";
 import { Time } from "../ui/time.tsx";
 import { FiringStatus, kindOf } from "./parts.tsx";
 
@@ -39,7 +39,7 @@ export function AutomationList({ filter, empty }: { filter?: Input<"GET /automat
 
 function AutomationRow({ automation }: { automation: Output<"GET /automations">["automations"][number] }) {
   const { id, name, owner, state, when, does, last_status, last_fired_at } = automation;
-  const Icon = kindOf(automation.trigger_type)?.icon ?? Workflow;
+  const Icon = kindOf(automation.trigger_type)?.icon ?? Waypoints;
   const whose = owner === useMe().name ? "" : `, as ${owner}`;
   return (
     <Row

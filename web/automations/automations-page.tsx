@@ -1,4 +1,4 @@
-import { Workflow } from "lucide-react";
+import { Waypoints } from "lucide-react";
 import { Empty } from "../ui/states.tsx";
 import { AutomationList } from "./automation-list.tsx";
 import { Kinds } from "./kinds-page.tsx";
@@ -7,7 +7,7 @@ import { TabbedPage } from "./parts.tsx";
 export default function AutomationsPage() {
   const empty = (
     <div>
-      <Empty icon={Workflow} title="No automations yet">
+      <Empty icon={Waypoints} title="No automations yet">
         An automation starts work without you: it asks a hosted agent, calls a tool, or hands a task to any member.
       </Empty>
       <Kinds />

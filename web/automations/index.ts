@@ -1,4 +1,4 @@
-import { CalendarClock, Radio, Webhook, Workflow } from "lucide-react";
+import { CalendarClock, Radio, Waypoints, Webhook } from "lucide-react";
 import { lazy } from "react";
 import { type Feature, page, type Telling } from "../feature.ts";
 import { readJson, readMatch } from "./reading.ts";
@@ -22,13 +22,13 @@ export const automations: Feature = {
     {
       label: "Automations",
       to,
-      icon: Workflow,
+      icon: Waypoints,
       keywords: ["schedules", "cron", "webhooks", "listeners"],
       inWorkspace: true,
     },
   ],
   commands: [lazy(() => import("./tab-commands.tsx"))],
-  reviews: { automation_paused: { label: "Automation", icon: Workflow, to: ({ subject }) => `${to}/${subject}` } },
+  reviews: { automation_paused: { label: "Automation", icon: Waypoints, to: ({ subject }) => `${to}/${subject}` } },
   activity: {
     "automation.created": linked("added an automation"),
     "automation.updated": linked("changed an automation"),

@@ -1,5 +1,4 @@
-import { PageTabs } from "../ui/page-tabs.tsx";
-import { Activity, Cog, Plus, Workflow } from "lucide-react";
+import { Activity, Cog, Plus, Waypoints } from "lucide-react";
 import type { PropsWithChildren, ReactNode } from "react";
 import type { Output } from "../api/client.ts";
 import { useRead } from "../api/operations.ts";
@@ -7,6 +6,7 @@ import { all } from "../features.ts";
 import { Badge, type Tone } from "../ui/badge.tsx";
 import { ButtonLink } from "../ui/button.tsx";
 import { Page } from "../ui/page.tsx";
+import { PageTabs } from "../ui/page-tabs.tsx";
 
 export type Firing = Output<"GET /automations/:id/firings">["firings"][number];
 
@@ -33,7 +33,7 @@ export const FiringStatus = ({ status }: Pick<Firing, "status">) => (
 );
 
 export const TABS = [
-  { id: "/automations", label: "Automations", icon: Workflow },
+  { id: "/automations", label: "Automations", icon: Waypoints },
   { id: "/automations/events", label: "Events", icon: Activity },
   { id: "/automations/jobs", label: "Jobs", icon: Cog },
 ] as const;
@@ -48,7 +48,9 @@ export function TabbedPage({ tab, actions, children }: TabbedPageProps) {
   );
   return (
     <Page title="Automations" actions={actions ?? add}>
-      <PageTabs label="Show" options={TABS} value={tab}>{children}</PageTabs>
+      <PageTabs label="Show" options={TABS} value={tab}>
+        {children}
+      </PageTabs>
     </Page>
   );
 }

@@ -1,4 +1,4 @@
-import { StickyNote } from "lucide-react";
+import { SquareStack } from "lucide-react";
 import { type ItemKind, page } from "../feature.ts";
 import { itemFeature } from "../items/kind.ts";
 
@@ -7,7 +7,7 @@ export const cardBoard: ItemKind = {
   noun: "card wall",
   label: "Card walls",
   to: "/cards",
-  icon: StickyNote,
+  icon: SquareStack,
 };
 
 export const cardBoards = itemFeature(cardBoard, {

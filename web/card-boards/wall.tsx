@@ -1,4 +1,4 @@
-import { Plus, StickyNote } from "lucide-react";
+import { Plus, SquareStack } from "lucide-react";
 import { type MouseEvent, useMemo, useState, useSyncExternalStore } from "react";
 import { CARD, type Card, inPriorityOrder, nextPlace } from "#kernel/canvas";
 import { randomId } from "../api/random-id.ts";
@@ -58,7 +58,7 @@ export function Wall({ canvas, peers, point }: EditorProps) {
       </Scroller>
       {cards.length === 0 && (
         <div className="pointer-events-none absolute inset-x-0 top-1/5">
-          <Empty icon={StickyNote} title="No cards yet">
+          <Empty icon={SquareStack} title="No cards yet">
             Double-click anywhere to add one. The higher a card is, the more it matters.
           </Empty>
         </div>

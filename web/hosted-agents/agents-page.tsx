@@ -1,5 +1,5 @@
 import { useNavigate } from "@tanstack/react-router";
-import { Plus, Sparkles } from "lucide-react";
+import { BotMessageSquare, Plus } from "lucide-react";
 import { write } from "../api/operations.ts";
 import { NoModel, useHostedAgents } from "../runs/no-model.tsx";
 import { Avatar } from "../ui/avatar.tsx";
@@ -17,7 +17,7 @@ import { PurposeFields } from "./agent-form.tsx";
 export default function HostedAgentsPage() {
   const read = useHostedAgents();
   const empty = (
-    <Empty icon={Sparkles} title="No hosted agents yet">
+    <Empty icon={BotMessageSquare} title="No hosted agents yet">
       A hosted agent is a member that runs on this server's model. Anyone can mail it, mention it or give it a task.
     </Empty>
   );

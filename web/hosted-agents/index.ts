@@ -1,4 +1,4 @@
-import { Sparkles } from "lucide-react";
+import { BotMessageSquare } from "lucide-react";
 import { type Feature, page } from "../feature.ts";
 
 export const hostedAgents: Feature = {
@@ -6,5 +6,5 @@ export const hostedAgents: Feature = {
     page("/hosted-agents", () => import("./agents-page.tsx")),
     page("/hosted-agents/$name", () => import("./agent-page.tsx")),
   ],
-  navigation: [{ label: "Hosted agents", to: "/hosted-agents", icon: Sparkles, inWorkspace: true }],
+  navigation: [{ label: "Hosted agents", to: "/hosted-agents", icon: BotMessageSquare, inWorkspace: true }],
 };

@@ -19,6 +19,8 @@ type Shown = Omit<Item, "collections">;
 
 interface ItemsPageProps<Row extends Shown> {
   items: Items<Row>;
+  /** For a list that has no entry in the navigation. */
+  parent?: { label: string; to: string };
   /** In the header: the button that makes one. */
   actions?: ReactNode;
   /** What this kind is for, shown while there is none. */
@@ -67,7 +69,7 @@ export function ItemsPage<Row extends Shown>(props: ItemsPageProps<Row>) {
 
   return (
     <>
-      <PageHeader title={title} actions={actions} />
+      <PageHeader title={title} parent={props.parent} actions={actions} />
       <Scroller label={title} className="flex-1 overflow-y-auto">
         <div className={`mx-auto flex min-h-full flex-col gap-4 p-4 md:p-6 ${props.isWide ? "" : "max-w-5xl"}`}>
           {(inTrash || isFiltered || Boolean(list.data?.length)) && (

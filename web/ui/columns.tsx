@@ -10,7 +10,7 @@ export const Columns = ({ children }: PropsWithChildren) => (
 type ColumnFrameProps = PropsWithChildren<{ label: string; icon?: ReactNode; count: number }>;
 
 export const ColumnFrame = ({ label, icon, count, children }: ColumnFrameProps) => (
-  <div className="flex min-w-0 snap-start flex-col rounded-xl bg-wash">
+  <div className="flex min-w-0 snap-start flex-col rounded-xl bg-canvas inset-ring inset-ring-line">
     <h2 className="flex items-center gap-2 px-3 pt-2.5 pb-1 text-[13px] font-semibold">
       {icon}
       {label}

@@ -12,8 +12,11 @@ export function Notice({ tone = "plain", icon, action, children }: NoticeProps) 
       className={`flex items-center gap-2.5 rounded-lg px-3 py-2 text-[13px] ${TONES[tone]}`}
     >
       <Icon />
-      <p className="min-w-0 flex-1">{children}</p>
-      {action}
+      {/* On a phone, a button beside a long text would squeeze it into a column. */}
+      <div className="flex min-w-0 flex-1 items-center gap-x-2.5 gap-y-2 max-md:flex-wrap">
+        <p className="min-w-0 grow">{children}</p>
+        {action}
+      </div>
     </div>
   );
 }

@@ -21,7 +21,7 @@ export const Segments = <Id extends string>({ label, options, value, onChange }:
       <Radio
         key={id}
         value={id}
-        className="relative flex h-8 flex-auto cursor-pointer items-center justify-center gap-1.5 rounded-md px-2.5 text-[13px] font-medium whitespace-nowrap text-muted outline-link hover:text-ink data-focus-visible:outline-2 data-selected:bg-raised data-selected:text-ink data-selected:shadow-card data-selected:inset-ring data-selected:inset-ring-edge/60"
+        className="relative flex h-8 flex-auto cursor-pointer items-center justify-center gap-1.5 rounded-md px-2.5 text-[13px] font-medium whitespace-nowrap text-muted outline-link hover:text-ink data-focus-visible:outline-2 data-selected:bg-chosen data-selected:text-ink data-selected:shadow-card data-selected:inset-ring data-selected:inset-ring-edge/60"
       >
         <Icon className="max-md:hidden" />
         {text}

@@ -11,6 +11,7 @@ export default function WidgetsPage() {
   return (
     <ItemsPage
       items={items}
+      parent={{ label: "Home", to: "/home" }}
       about="A widget is a live number, list or chart on Home. Yours are on your own, and shared ones on everyone's."
       actions={
         <>

@@ -19,8 +19,8 @@ a { color: var(--link); text-underline-offset: 2px; }
 code, pre { font-family: "JetBrains Mono", ui-monospace, monospace; }
 pre { white-space: pre-wrap; tab-size: 4; }
 
-header { display: flex; align-items: center; gap: 16px; min-height: 52px; padding: 8px 20px; border-bottom: 1px solid var(--line); font-size: 13px; }
-header h1 { flex: 1; min-width: 0; font-size: 15px; font-weight: 600; }
+header { display: flex; flex-wrap: wrap; align-items: center; gap: 2px 16px; min-height: 52px; padding: 8px 20px; border-bottom: 1px solid var(--line); font-size: 13px; }
+header h1 { flex: auto; min-width: 0; font-size: 15px; font-weight: 600; }
 header :is(span, time) { color: var(--muted); }
 main { display: grid; flex: 1; grid-template-columns: minmax(0, 1fr); }
 iframe { width: 100%; height: 100%; border: 0; background: #fff; color-scheme: light; }
@@ -55,7 +55,8 @@ article th:not([align]) { text-align: start; }
 .hljs-title, .hljs-section, .hljs-attr, .hljs-attribute { color: var(--link); }
 .sr-only { position: absolute; overflow: hidden; width: 1px; height: 1px; clip-path: inset(50%); }
 
-.notice { flex: none; gap: 8px; width: calc(100% - 32px); max-width: 400px; margin: auto; padding: 28px; border: 1px solid var(--line); border-radius: 12px; }
+.notice { flex: none; gap: 8px; width: calc(100% - 32px); max-width: 400px; margin: auto; padding: 28px; border: 1px solid var(--line); border-radius: 12px; background: light-dark(#fff, #1a1b21); }
+body:has(> .notice) { background: light-dark(#f4f4f5, #0c0d10); }
 .notice h1 { font-size: 19px; font-weight: 600; letter-spacing: -0.015em; }
 .notice > p { color: var(--muted); }
 form { display: grid; gap: 8px; margin-top: 12px; font-weight: 500; }

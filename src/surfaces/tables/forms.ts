@@ -13,13 +13,30 @@ const pageHeaders = ({ settings }: Services) => ({
   "x-robots-tag": "noindex",
 });
 
+/** The web app's look. The snippet keeps to a plain one, so that it suits whatever page it is put in. */
+const STYLE = `
+:root { color-scheme: light dark; }
+body {
+  display: grid; place-items: center; box-sizing: border-box; min-height: 100dvh; margin: 0; padding: 24px 16px;
+  background: light-dark(#f4f4f5, #0c0d10); color: light-dark(#17181c, #ececf1); font: 14px/1.5 Inter, system-ui, sans-serif;
+}
+main {
+  display: grid; gap: 18px; box-sizing: border-box; width: 100%; max-width: 420px; padding: 28px; overflow-wrap: anywhere;
+  border: 1px solid light-dark(#e5e5e9, #282a32); border-radius: 12px; background: light-dark(#fff, #1a1b21);
+}
+h1 { margin: 0; font-size: 20px; font-weight: 600; letter-spacing: -0.015em; line-height: 1.3; }
+main .table-form { font-family: inherit; }
+main .table-form :is(input, textarea) { min-width: 0; background: none; font-size: 16px; accent-color: #2459e0; }
+main .table-form button { justify-self: stretch; border-color: transparent; }
+`;
+
 const page = (title: string, snippet = "") => html`<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta name="color-scheme" content="light dark">
 <title>${title}</title>
-<main style="max-width: 28em; margin: 3em auto; padding: 0 1em; font-family: system-ui, sans-serif">
+<style>${raw(STYLE)}</style>
+<main>
 <h1>${title}</h1>
 ${raw(snippet)}
 </main>`;

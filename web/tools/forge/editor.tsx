@@ -66,27 +66,29 @@ export function Editor({ saved }: { saved?: Saved }) {
       <div className="min-w-0 space-y-8">
         <Describing source={writing.source === BLANK.source ? undefined : writing.source} onUse={takeDraft} />
         <Section title="Function">
-          <Form submit={saved ? "Save" : "Save as a tool"} action={save} beside={deletion}>
-            {beforeDraft && (
-              <Notice icon={Sparkles} action={<Button onPress={() => show(beforeDraft)}>Undo</Button>}>
-                A model wrote this. Read it before you run or save it.
-              </Notice>
-            )}
-            <Fields writing={writing} isNamed={saved !== undefined} change={change} />
-            {writing.basedOn !== stored.basedOn && (
-              <Notice
-                tone="warn"
-                action={
-                  <>
-                    <Button onPress={() => show(undefined)}>Load it</Button>
-                    <Button onPress={() => change({ basedOn: stored.basedOn })}>Keep mine</Button>
-                  </>
-                }
-              >
-                Version {stored.basedOn} was saved meanwhile.
-              </Notice>
-            )}
-          </Form>
+          <div className="card p-4">
+            <Form submit={saved ? "Save" : "Save as a tool"} action={save} beside={deletion}>
+              {beforeDraft && (
+                <Notice icon={Sparkles} action={<Button onPress={() => show(beforeDraft)}>Undo</Button>}>
+                  A model wrote this. Read it before you run or save it.
+                </Notice>
+              )}
+              <Fields writing={writing} isNamed={saved !== undefined} change={change} />
+              {writing.basedOn !== stored.basedOn && (
+                <Notice
+                  tone="warn"
+                  action={
+                    <>
+                      <Button onPress={() => show(undefined)}>Load it</Button>
+                      <Button onPress={() => change({ basedOn: stored.basedOn })}>Keep mine</Button>
+                    </>
+                  }
+                >
+                  Version {stored.basedOn} was saved meanwhile.
+                </Notice>
+              )}
+            </Form>
+          </div>
         </Section>
       </div>
       <div className="min-w-0 space-y-8">

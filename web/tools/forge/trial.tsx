@@ -26,7 +26,7 @@ export function Trial({ writing, sample, onSample }: TrialProps) {
   }
   return (
     <Section title="Try it">
-      <div className="card space-y-4 p-4">
+      <div className="card flex flex-col gap-4 p-4">
         <Form submit="Run" look="plain" action={run}>
           <CodeField
             label="Sample input"
