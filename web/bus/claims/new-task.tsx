@@ -33,7 +33,7 @@ function TaskForm({ rooms, close }: { rooms: Room[]; close(): void }) {
     <Form submit="Create task" onCancel={close} action={create}>
       <TextField label="Title" name="title" required autoFocus maxLength={200} />
       <TextArea label="Details" name="text" maxLength={4000} />
-      <div className="grid grid-cols-2 gap-3">
+      <div className="grid gap-4 sm:grid-cols-2">
         <Select
           label="Room"
           options={rooms.map(({ name }) => name)}

@@ -15,7 +15,7 @@ export const TaskRow = ({ task }: { task: Task }) => (
     </div>
     <div className="flex items-center gap-2 max-lg:col-start-2">
       <Release task={task} />
-      <div className="grid flex-1 grid-cols-2 gap-2 md:w-60 md:flex-none">
+      <div className="grid flex-1 grid-cols-2 gap-2 max-lg:-order-1 md:w-60 md:flex-none">
         <AssigneeSelect task={task} />
         <StatusSelect task={task} />
       </div>
