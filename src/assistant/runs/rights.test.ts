@@ -62,6 +62,7 @@ test("in a shared conversation a run reads only what every member of it may", as
     visibility: "workspace",
   });
   await owner.call("remember", { content: SECRET });
+  await owner.call("create_eval_suite", { name: SECRET });
   await owner.call("update_hosted_agent", { name: "ai", collections: ["Mine"] });
   const mailed = await owner.call("send_message", { to: "claude", text: SECRET });
   await owner.call("create_room", { name: "board", invite_only: true });
@@ -75,6 +76,7 @@ test("in a shared conversation a run reads only what every member of it may", as
     ["get_thread", { thread_id: mailed.thread_id }],
     ["read_room", { room: "board" }],
     ["list_memories", {}],
+    ["list_evals", {}],
     ["search", { query: "walrus" }],
   ];
   async function summon() {
@@ -91,7 +93,7 @@ test("in a shared conversation a run reads only what every member of it may", as
 
   await owner.call("add_member", { room: "team", agent: "codex" });
   await summon();
-  expect(codesOf(model)).toEqual(["ok", "not_found", "not_found", "not_found", "not_found", "ok"]);
+  expect(codesOf(model)).toEqual(["ok", "not_found", "not_found", "not_found", "not_found", "ok", "ok"]);
   expect(model.results().at(-1)).toContain("feeding");
   expect(model.heard()).not.toContain(SECRET);
   expect(JSON.stringify(await codex.call("get_run", alone)), "an earlier trace").not.toContain(SECRET);
