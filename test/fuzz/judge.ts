@@ -7,8 +7,9 @@ const PATIENCE_MS = 30_000;
 const AT_ONCE = 20;
 
 const OUR_FAULT = /"error":"(internal|unavailable|server_error)"|"code":-32603/;
+// `function.js` is the caller's own source, when they try a function.
 const INTERNALS =
-  /node_modules|\.[jt]s:\d+|SQLITE_|syntax error|violates|Cannot read propert|is not a function|is not iterable/;
+  /node_modules|(?<!\bfunction)\.[jt]s:\d+|SQLITE_|syntax error|violates|Cannot read propert|is not a function|is not iterable/;
 
 async function bodyOf(response) {
   if (!response.headers.get("content-type")?.includes("event-stream")) return response.text();

@@ -4,7 +4,9 @@ import { afterAll, beforeAll, onTestFinished } from "vitest";
 import { findProgram, suiteNeeding } from "./needs.ts";
 import { until } from "./resources.ts";
 
-const CHROMIUM = process.env.CHROMIUM_PATH ?? findProgram("chromium", "chromium-browser", "google-chrome");
+// The headless shell is the same engine without a window to draw for each page, at under half of the cost.
+const CHROMIUM =
+  process.env.CHROMIUM_PATH ?? findProgram("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome");
 
 export const PHONE = { width: 390, height: 844 };
 export const DESKTOP = { width: 1280, height: 800 };

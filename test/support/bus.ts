@@ -9,8 +9,8 @@ import { sessionCookieName } from "#surfaces/http";
 import { startServer } from "../../src/cli/server.ts";
 import { runCli } from "./cli.ts";
 import { clientFor } from "./client.ts";
-import { migratedDatabase, migratedFolder } from "./migrated-database.ts";
-import { scratchFolder, until } from "./resources.ts";
+import { dataFolder, migratedDatabase, migratedFolder } from "./migrated-database.ts";
+import { until } from "./resources.ts";
 
 /**
  * A real server in this process, on a fresh database. The agents and the owner are in the room `general`, and each
@@ -24,7 +24,7 @@ export async function startBus({
   network,
 } = {}) {
   const env = {
-    AGENT_BUS_DATA_DIR: engine === "postgres" ? scratchFolder() : await migratedFolder(),
+    AGENT_BUS_DATA_DIR: engine === "postgres" ? dataFolder() : await migratedFolder(),
     PORT: "0",
     RATE_LIMIT_MAX: "0",
     ...(engine === "postgres" && { DATABASE_URL: await migratedDatabase() }),

@@ -10,8 +10,8 @@ import { onTestFinished, vi } from "vitest";
 
 // Everything made here is removed when its test ends.
 
-export function scratchFolder() {
-  const folder = mkdtempSync(join(tmpdir(), "agent-bus-test-"));
+export function scratchFolder(parent = tmpdir()) {
+  const folder = mkdtempSync(join(parent, "agent-bus-test-"));
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
   return folder;
 }
@@ -26,10 +26,10 @@ export async function queryPostgres(url, sql) {
   }
 }
 
-export async function scratchDatabase(template = "template1") {
+export async function scratchDatabase() {
   const url = new URL(process.env.TEST_DATABASE_URL);
   const name = `test_${randomUUID().replaceAll("-", "")}`;
-  await queryPostgres(url.href, `create database ${name} template ${template}`);
+  await queryPostgres(url.href, `create database ${name}`);
   onTestFinished(() => queryPostgres(process.env.TEST_DATABASE_URL, `drop database if exists ${name} with (force)`));
   url.pathname = name;
   return url.href;

@@ -26,7 +26,7 @@ test("a member sees nothing of rooms that they are not in, or of others' threads
 
   const lists = bus.app.dispatcher.operations.filter(
     ({ who, effect, input, name }) =>
-      who !== "admin" && effect === "read" && input.safeParse({}).success && name !== "wait_for_messages",
+      who !== "admin" && effect === "read" && input.safeParse({}).success && !name.startsWith("wait_for_"),
   );
   for (const { name } of lists) {
     const seen = JSON.stringify(await ada.attempt(name));
