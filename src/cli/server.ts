@@ -5,6 +5,7 @@ import { getRequestListener } from "@hono/node-server";
 import { type App, type AppOptions, openApp } from "#app";
 import { ownerNeedsPassword } from "#bus/sign-in";
 import { HOUR, invalid, localUrl, messageOf, SECOND, type Settings } from "#kernel";
+import { inCohorts } from "./cohorts.ts";
 import { limitPipelining } from "./pipelining.ts";
 
 /** How long answers that are already on their way may take once the server is stopping. */
@@ -32,7 +33,7 @@ export async function startServer(wanted: Settings, options?: AppOptions): Promi
   const opening = open(settings, options);
   let answer: Parameters<typeof getRequestListener>[0] = async (request, env) =>
     (await opening).http.fetch(request, env as never);
-  server.on("request", limitPipelining(getRequestListener((request, env) => answer(request, env))));
+  server.on("request", limitPipelining(inCohorts(getRequestListener((request, env) => answer(request, env)))));
 
   const { app, http } = await opening.catch((error) => {
     server.close().closeAllConnections();

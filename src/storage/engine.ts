@@ -5,7 +5,8 @@ import { BusError, messageOf } from "#kernel";
 export type Dialect = "sqlite" | "postgres";
 
 export interface Connection {
-  query<Row>(sql: string, parameters?: readonly unknown[]): Promise<QueryResult<Row>>;
+  /** Ask with `isCounted` for `numAffectedRows`. SQLite's driver takes longer to report it than to run a savepoint. */
+  query<Row>(sql: string, parameters?: readonly unknown[], isCounted?: boolean): Promise<QueryResult<Row>>;
 }
 
 /** Short texts for the other servers on this database. Nothing is stored, and any of them may be lost. */

@@ -10,20 +10,28 @@ const CACHED_STATEMENTS = 500;
 /** BUSY, LOCKED, NOMEM, READONLY, IOERR, CORRUPT, FULL, CANTOPEN and NOTADB: the file's trouble, not the query's. */
 const STORAGE_FAULTS = new Set([5, 6, 7, 8, 10, 11, 13, 14, 26]);
 
+/** The driver's own objects are slower both to make and to read. */
+function named<Row>(columns: readonly string[], values: unknown[]): Row {
+  const row: Record<string, unknown> = {};
+  for (const [index, column] of columns.entries()) row[column] = values[index];
+  return row as Row;
+}
+
 class SqliteConnection implements Connection {
   readonly database: DatabaseSyncInstance;
-  readonly #statements = new Map<string, { statement: StatementSyncInstance; returnsRows: boolean }>();
+  readonly #statements = new Map<string, { statement: StatementSyncInstance; columns: string[] }>();
 
   constructor(file: string, pragmas: string) {
     this.database = new DatabaseSync(file, { timeout: BUSY_TIMEOUT_MS });
     this.database.exec(pragmas);
   }
 
-  async query<Row>(sql: string, parameters: readonly unknown[] = []): Promise<QueryResult<Row>> {
+  async query<Row>(sql: string, parameters: readonly unknown[] = [], isCounted = false): Promise<QueryResult<Row>> {
     try {
-      const { statement, returnsRows } = this.#statements.get(sql) ?? this.#prepare(sql);
-      if (returnsRows) return { rows: statement.all(...parameters) };
-      return { rows: [], numAffectedRows: BigInt(statement.run(...parameters).changes) };
+      const { statement, columns } = this.#statements.get(sql) ?? this.#prepare(sql);
+      if (isCounted && columns.length === 0)
+        return { rows: [], numAffectedRows: BigInt(statement.run(...parameters).changes) };
+      return { rows: statement.all(...parameters).map((values) => named<Row>(columns, values)) };
     } catch (error) {
       const { errcode = 0 } = error as { errcode?: number };
       throw STORAGE_FAULTS.has(errcode & 0xff) ? unavailable(error) : error;
@@ -34,7 +42,8 @@ class SqliteConnection implements Connection {
     if (this.#statements.size >= CACHED_STATEMENTS) this.#statements.clear();
     // SQLite plans a statement again each time that a bare parameter is bound as its limit.
     const statement = this.database.prepare(sql.replaceAll(" limit ?", " limit +?"));
-    const entry = { statement, returnsRows: statement.columns().length > 0 };
+    statement.setReturnArrays(true);
+    const entry = { statement, columns: statement.columns().map(({ name }) => name) };
     this.#statements.set(sql, entry);
     return entry;
   }

@@ -32,9 +32,9 @@ export class WriteQueue {
   constructor(engine: Engine) {
     this.#engine = engine;
     this.#db = createDb(engine.dialect, {
-      query: (sql, parameters) => {
+      query: (sql, parameters, isCounted) => {
         if (!this.#connection) throw new Error("A transaction was used after it ended.");
-        return this.#connection.query(sql, parameters);
+        return this.#connection.query(sql, parameters, isCounted);
       },
     });
   }
@@ -69,11 +69,13 @@ export class WriteQueue {
     this.#draining = undefined;
   }
 
-  /** Gives requests that have already arrived their turn to join the batch, until a turn brings no more. */
+  /** Gives requests that have already arrived time to join the batch, until no more come. */
   async #gather() {
     let known: number;
     do {
       known = this.#waiting.length;
+      // One turn reads a request, and it may start only in the next.
+      await nextTurn();
       await nextTurn();
     } while (this.#waiting.length > known && this.#waiting.length < MAX_BATCH);
   }
