@@ -1,14 +1,26 @@
 import { closeSync, openSync } from "node:fs";
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from "@photostructure/sqlite";
 import type { QueryResult } from "kysely";
+import { messageOf } from "#kernel";
 import { type Connection, type Engine, unavailable } from "./engine.ts";
 
 const BUSY_TIMEOUT_MS = 5000;
 /** Most commits rewrite the same few pages, so a longer log (16 MB) has little more to copy back. */
 const CHECKPOINT_PAGES = 4000;
 const CACHED_STATEMENTS = 500;
-/** BUSY, LOCKED, NOMEM, READONLY, IOERR, CORRUPT, FULL, CANTOPEN and NOTADB: the file's trouble, not the query's. */
-const STORAGE_FAULTS = new Set([5, 6, 7, 8, 10, 11, 13, 14, 26]);
+/** The file's trouble, not the query's. Known by SQLite's wording, since the driver's `all` gives no error code. */
+const STORAGE_FAULTS = [
+  "database is locked",
+  "database table is locked",
+  "out of memory",
+  "attempt to write a readonly database",
+  "disk I/O error",
+  "database disk image is malformed",
+  "malformed database schema",
+  "database or disk is full",
+  "unable to open database file",
+  "file is not a database",
+];
 
 /** The driver's own objects are slower both to make and to read. */
 function named<Row>(columns: readonly string[], values: unknown[]): Row {
@@ -33,8 +45,7 @@ class SqliteConnection implements Connection {
         return { rows: [], numAffectedRows: BigInt(statement.run(...parameters).changes) };
       return { rows: statement.all(...parameters).map((values) => named<Row>(columns, values)) };
     } catch (error) {
-      const { errcode = 0 } = error as { errcode?: number };
-      throw STORAGE_FAULTS.has(errcode & 0xff) ? unavailable(error) : error;
+      throw STORAGE_FAULTS.some((fault) => messageOf(error).startsWith(fault)) ? unavailable(error) : error;
     }
   }
 
