@@ -39,7 +39,8 @@ async function expectNoAccess(location, role) {
 postgresSuite("a role like Supabase's anon", () => {
   test("reads and changes no table, whatever it is granted", async () => {
     const role = await newRole();
-    const bus = await startBus({ engine: "postgres" });
+    // A database of its own, so that the grants go with it.
+    const bus = await startBus({ engine: "postgres", settings: await newLocation("postgres") });
     await bus.codex.call("send_message", { to: "claude", text: "private" });
     await expect(sqlOn(bus.env, `set local role ${role}`, "select * from agent_bus.messages")).rejects.toThrow(
       /permission denied/,

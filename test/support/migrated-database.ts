@@ -27,8 +27,11 @@ async function keptDatabase(number) {
   const migrated = await tables();
   const holdingData = migrated.filter((table) => !["agent_bus.migrations", "agent_bus.sequence"].includes(table));
 
+  /** False if a test has dropped one of ours, to cause a fault. */
   async function empty() {
-    const added = (await tables()).filter((table) => !migrated.includes(table));
+    const present = await tables();
+    if (!migrated.every((table) => present.includes(table))) return false;
+    const added = present.filter((table) => !migrated.includes(table));
     await pool.query(
       [
         // Foreign keys are not checked in this role, so any order will do.
@@ -38,6 +41,7 @@ async function keptDatabase(number) {
         "update agent_bus.sequence set value = 0",
       ].join("; "),
     );
+    return true;
   }
   return { url: url.href, empty };
 }
@@ -49,8 +53,7 @@ let keptCount = 0;
 export async function migratedDatabase() {
   const database = unused.pop() ?? (await keptDatabase(keptCount++));
   onTestFinished(async () => {
-    await database.empty();
-    unused.push(database);
+    if (await database.empty()) unused.push(database);
   });
   return database.url;
 }

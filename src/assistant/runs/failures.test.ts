@@ -211,7 +211,8 @@ test("a restart in mid-answer loses no message, and repeats no write", async () 
 
 test("when a server dies in an outside call, the one that takes over does not repeat it", async () => {
   const bus = await startAssistant({ settings: { OUTBOUND_ALLOW_HOSTS: "127.0.0.1" } });
-  const outside = await standIn(({ url }, response) => url === "/page" && response.end());
+  const unanswered = [];
+  const outside = await standIn(({ url }, response) => (url === "/page" ? response.end() : unanswered.push(response)));
   const link = await bus.codex.call("save_link", { url: `${outside.url}/page` });
   const shots = () => outside.requests.filter(({ url }) => url === "/shot.png");
   bus.model.otherwise = calls("set_link_screenshot", { id: link.id, image_url: `${outside.url}/shot.png` });
@@ -227,6 +228,7 @@ test("when a server dies in an outside call, the one that takes over does not re
   expect(shots()).toHaveLength(1);
   expect(bus.model.requests).toHaveLength(1);
 
+  for (const response of unanswered) response.destroy();
   bus.model.otherwise = "Hello.";
   await bus.ask(bus.codex, "Good morning", { thread_id: run.thread_id });
   expect(bus.model.requests[1].messages.slice(2)).toMatchObject([

@@ -89,7 +89,8 @@ test("calls over plain HTTP, of which a finding shows the host alone", async () 
     "Tools may call wiki.example.com, even at a private address": "low",
   });
   expect(JSON.stringify(await bus.owner.call("list_security_findings"))).not.toContain("s3cr3t");
-  expect(network.requests).toEqual([]);
+  // The model is asked for the scan's summary.
+  expect(network.requests.filter(({ url }) => !url.startsWith(settings.LLM_BASE_URL))).toEqual([]);
 });
 
 test("outside tools that do not ask first", async () => {

@@ -1,7 +1,7 @@
+import { expect } from "vitest";
 import { evalProcedure } from "#assistant/evals";
 import { startProcedure } from "#assistant/runs";
 import { SERVER, TOOLSETS } from "#kernel";
-import { until } from "#test";
 import { after, OTHERS_WORDS } from "../scene.ts";
 
 export const options = { toolsets: [...TOOLSETS] };
@@ -26,7 +26,8 @@ async function evalRun({ app, admin }) {
     await change.db.insertInto("eval_results").values({ run_id: run.id, place: 1, definition }).execute();
     return run;
   });
-  await until(async () => (await admin("get_run", { id })).run.ended_at);
+  await app.jobs.drain();
+  expect((await admin("get_run", { id })).run.ended_at).toBeTruthy();
   return { id };
 }
 
