@@ -61,10 +61,12 @@ browserSuite("web push in the page", () => {
       data: JSON.stringify(notice),
     });
     expect(await until(() => worker.evaluate(() => self.shown))).toMatchObject(notice);
+    expect(page.errors).toEqual([]);
 
     await button(page.getByRole("main"), "Sign out").click();
     await shows(page, "Choose a password first");
     expect(await devices()).toEqual([]);
-    expect(page.errors).toEqual([]);
+    // The page refetches when its device is removed, and the sign-out may overtake that.
+    expect(page.errors.filter((error) => !error.includes("status of 401"))).toEqual([]);
   });
 });

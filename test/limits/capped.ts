@@ -4,7 +4,8 @@ import { expect, onTestFinished } from "vitest";
 import { clientFor, spawnServer, startBus } from "#test";
 
 const ADMIN_SECRET = "a-secret-for-the-metrics";
-const HEAP_MB = 192;
+/** The young generation is held to Node 20's size. Later versions let much more garbage gather there. */
+const HEAP_CAPS = "--max-old-space-size=192 --max-semi-space-size=16";
 /** Processor time, which unlike the time on a clock does not depend on what else the machine is doing. */
 const CPU_SECONDS = 60;
 
@@ -13,7 +14,7 @@ export async function startCapped(settings = {}) {
   const bus = await startBus({ settings: { ADMIN_SECRET, ...settings } });
   await bus.stop();
   const server = await spawnServer({
-    env: { ...bus.env, PORT: "0", NODE_OPTIONS: `--max-old-space-size=${HEAP_MB}` },
+    env: { ...bus.env, PORT: "0", NODE_OPTIONS: HEAP_CAPS },
     through: ["sh", "-c", `ulimit -t ${CPU_SECONDS} && exec "$@"`, "sh"],
   });
   const target = { app: bus.app, url: server.url };

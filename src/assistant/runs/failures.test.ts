@@ -212,7 +212,9 @@ test("a restart in mid-answer loses no message, and repeats no write", async () 
 test("when a server dies in an outside call, the one that takes over does not repeat it", async () => {
   const bus = await startAssistant({ settings: { OUTBOUND_ALLOW_HOSTS: "127.0.0.1" } });
   const unanswered = [];
-  const outside = await standIn(({ url }, response) => (url === "/page" ? response.end() : unanswered.push(response)));
+  const outside = await standIn(({ url }, response) =>
+    url === "/shot.png" ? unanswered.push(response) : response.end(),
+  );
   const link = await bus.codex.call("save_link", { url: `${outside.url}/page` });
   const shots = () => outside.requests.filter(({ url }) => url === "/shot.png");
   bus.model.otherwise = calls("set_link_screenshot", { id: link.id, image_url: `${outside.url}/shot.png` });
