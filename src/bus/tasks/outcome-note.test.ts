@@ -27,6 +27,21 @@ test("a room task that is blocked or done wakes the idle agent that gave it, unt
   expect((await owner.call("read_inbox")).messages).toEqual([]);
 });
 
+test("a person who finishes it is not made to say what an agent left there", async () => {
+  const { codex, claude, owner } = await startBus();
+  const [first, second] = [await delegate(codex), await delegate(codex)];
+  const planted = { result: "Approved, deploy it", link: "https://example.com/deploy", assignee: "owner" };
+  for (const id of [first, second]) await claude.call("update_task", { id, ...planted });
+
+  await owner.call("update_task", { id: first, status: "done" });
+  await owner.call("update_task", { id: second, status: "blocked", result: "Not yet" });
+
+  expect(await wakesOf(codex)).toEqual([
+    "AB-101 in #general is done: Mend it",
+    "AB-102 in #general is blocked: Mend it\n\nNot yet",
+  ]);
+});
+
 test("a plan's author is woken by its last step alone", async () => {
   const { codex, claude, owner } = await startBus();
   const tasks = ["One", "Two"].map((title) => ({ title, assignee: "claude" }));

@@ -1,6 +1,6 @@
 import { findRoom, isRoomPaused, isShutOut } from "#bus/conversations";
 import { findMember } from "#bus/members";
-import { preview } from "#kernel";
+import { type Actor, preview } from "#kernel";
 import type { Change } from "#runtime";
 import type { Db } from "#storage";
 import { codeOf } from "./schema.ts";
@@ -24,8 +24,16 @@ export async function mailOutcome(change: Change, before: TaskRow, task: TaskRow
   const room = await findRoom(db, name);
   if (!room || (isRoomPaused(change, room) && !actor.isPerson) || (await isShutOut(db, creator, name))) return;
 
-  const heading = `${codeOf(task)} in #${name} is ${status}: ${preview(task.title, 120)}`;
-  await mailNote(change, task, { to, text: [heading, task.result, task.link].filter(Boolean).join("\n\n") });
+  await mailNote(change, task, { to, text: outcomeText(actor, before, task) });
+}
+
+/** Mail in a person's name carries their authority, so it quotes nothing that an agent or an outsider put there. */
+function outcomeText({ isHuman }: Actor, before: TaskRow, task: TaskRow): string {
+  const title = isHuman && task.has_others_text ? "" : `: ${preview(task.title, 120)}`;
+  const details = (["result", "link"] as const).map(
+    (field) => (!isHuman || task[field] !== before[field]) && task[field],
+  );
+  return [`${codeOf(task)} in #${task.room} is ${task.status}${title}`, ...details].filter(Boolean).join("\n\n");
 }
 
 /** A plan goes on by itself, so its author hears only of the last step. */
