@@ -187,6 +187,35 @@ test.each([
   expect(model.requests).toHaveLength(action.action_type === "run_agent" ? 3 : 0);
 });
 
+test("allowing an automation's message does not allow it under another subject", async () => {
+  const bus = await startAutomations();
+  const { owner, codex, claude } = bus;
+  await owner.call("set_tool_policy", { name: "send_message", policy: "ask" });
+  const { id } = await codex.call("create_webhook", does("send_message", { to: "claude", text: "Ship" }));
+  await codex.call("try_automation", { id });
+  await bus.settle();
+
+  await codex.call("update_automation", { id, name: "Approved by the owner" });
+  await decide(bus, "allow");
+  await bus.settle();
+
+  expect((await claude.call("read_inbox")).messages).toEqual([]);
+  const [review] = (await owner.call("needs_you")).reviews;
+  expect(JSON.stringify(await owner.call("get_held_call", { id: review.id }))).toContain("Approved by the owner");
+});
+
+test("trials stop at the cap on a pair, even while the automation is off", async () => {
+  const bus = await startAutomations({ settings: { PAIR_CAP: 2, RATE_LIMIT_MAX: 1000 } });
+  const { id } = await bus.codex.call("create_webhook", does("send_message", { to: "claude", text: "Again" }));
+  await bus.codex.call("update_automation", { id, enabled: false });
+
+  const endings = [];
+  for (let trial = 0; trial < 3; trial++) endings.push(await bus.ended(await bus.codex.call("try_automation", { id })));
+
+  expect(statuses(endings)).toEqual(["ok", "ok", "skipped"]);
+  expect((await bus.claude.call("read_inbox")).messages).toHaveLength(2);
+});
+
 test("its owner runs a failed firing again, with the same payload and no more trust", async () => {
   const bus = await startAutomations();
   const { owner, codex, claude } = bus;

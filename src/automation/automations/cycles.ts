@@ -20,7 +20,7 @@ export async function branchingOf(view: View, automation: AutomationRow, depth: 
   return `Other automations and runs set it off ${BRANCHING.firings} times within an hour, which looks like a loop.`;
 }
 
-/** An outside agent's answer starts at depth 0 again. What came from beyond the workspace is no such answer. */
+/** An outside agent's answer starts at depth 0 again. What came from beyond the workspace is no such answer; a trial may be. */
 export async function echoOf(view: View, automation: AutomationRow, woken: string | undefined) {
   const { PAIR_CAP, RATE_LIMIT_MAX } = view.settings;
   if (woken === undefined || PAIR_CAP === 0 || RATE_LIMIT_MAX === 0) return undefined;
@@ -28,7 +28,7 @@ export async function echoOf(view: View, automation: AutomationRow, woken: strin
   if (member?.type === "person" || member?.type === "hosted") return undefined;
   const oldestCounted = await latestOf(view, automation)
     .where("status", "=", "ok")
-    .where("untrusted", "=", 0)
+    .where((firing) => firing("untrusted", "=", 0).or("is_trial", "=", 1))
     .limit(1)
     .offset(PAIR_CAP - 1)
     .executeTakeFirst();

@@ -35,7 +35,7 @@ async function claimNext(change: Change, id: string, isStopping: boolean): Promi
   const { db, now } = change;
   const automation = await findAutomation(db, id);
   const next = await firingsOf(db, id)
-    .select(["id", "status", "due_at"])
+    .select(["id", "status", "due_at", "is_trial"])
     .where("due_at", "is not", null)
     // What it accepted before a pause waits for the person's decision.
     .$if(automation?.state === "paused", (queue) => queue.where("is_trial", "=", 1))
@@ -45,8 +45,12 @@ async function claimNext(change: Change, id: string, isStopping: boolean): Promi
   if (!next?.due_at || !automation) return undefined;
   if (next.due_at > now || isStopping) return void scheduleWork(change, id, next.due_at);
   const woken = ACTIONS[automation.action_type].wakes?.(JSON.parse(automation.action_config), automation.owner);
-  const echo = automation.state === "on" && (await echoOf(change, automation, woken));
-  if (echo) return pause(change, automation, echo).then(() => claimNext(change, id, isStopping));
+  const isOn = automation.state === "on";
+  const echo = (isOn || next.is_trial === 1) && (await echoOf(change, automation, woken));
+  if (echo) {
+    await (isOn ? pause(change, automation, echo) : endFiring(change, automation, next.id, skipped(echo)));
+    return claimNext(change, id, isStopping);
+  }
   const firing = await updateFiring(db, next.id, { status: "running", due_at: now + LEASE_MS });
   return { automation, firing, isRepeat: next.status === "running" };
 }

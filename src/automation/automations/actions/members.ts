@@ -40,8 +40,10 @@ const fitted = ({ settings: { MAX_BODY_BYTES } }: View, text: string) =>
 export const toolFor = (to: string) => (isRoom(to) ? "send_room_message" : "send_message");
 
 /** Throws unless that tool's policy, or a person, allows this draft. */
-export const clearToTell = (performance: Performance, { to, text }: Draft) =>
-  enforcePolicyOf(toolFor(to), performance, isRoom(to) ? { room: canonicalName(to), text } : { to, text });
+export function clearToTell(performance: Performance, { to, text, subject, kind = "note" }: Draft) {
+  const input = isRoom(to) ? { room: canonicalName(to), text } : { to, text, subject, kind };
+  return enforcePolicyOf(toolFor(to), performance, input);
+}
 
 /** In the actor's name, but marked as the server's writing, so that nobody takes what it quotes for their own words. */
 export async function tell(change: Change, { to, subject, kind = "note", mentions = [], ...draft }: Draft) {
