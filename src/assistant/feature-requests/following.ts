@@ -75,15 +75,18 @@ async function catchUp(run: JobRun, card: Card): Promise<void> {
   await amend(run, card, (change, current) => showPull(change, current, merged, null));
 }
 
+const DISCONNECTED = "Its GitHub is no longer connected. An administrator can connect it under Settings.";
+
 /** A card stays with the repository that has its issue. */
 async function connect({ services, signal }: JobRun, issue: Issue | null) {
   const chosen = await connected.get(services.db);
-  if (!chosen || (issue && issue.api_url !== chosen.api_url))
-    throw new GitHubFailure("Its GitHub is no longer connected. An administrator can connect it under Settings.");
+  if (!chosen || (issue && issue.api_url !== chosen.api_url)) throw new GitHubFailure(DISCONNECTED);
   const until = (await quietUntil.get(services.db)) ?? 0;
   if (until > services.clock()) throw rateLimited(until);
 
   const token = await services.write(tokenHolder(chosen), async (change) => {
+    // Another GitHub and its token may have been saved since that read.
+    if ((await connected.get(change.db))?.api_url !== chosen.api_url) throw new GitHubFailure(DISCONNECTED);
     const secret = await findUsableSecret(change, TOKEN);
     if (!secret) throw new GitHubFailure(`There is no secret ${TOKEN}. An administrator can add it under Settings.`);
     // With no hosts it serves no tool, only this. A list is an administrator's word on where it may go.
