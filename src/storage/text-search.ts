@@ -34,7 +34,7 @@ interface TextIndex {
 }
 
 /** Of more matches than this, only the latest are ranked, so that a common word stays cheap. */
-const RANKED = 2000;
+const RANKED = 1000;
 
 type Run = <Row>(query: RawBuilder<Row>) => Promise<Row[]>;
 
