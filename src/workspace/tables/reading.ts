@@ -76,7 +76,8 @@ export async function* allRows(db: Db, { store, columns }: TableData, pageRows: 
 export const queryTable = operation({
   ...common,
   name: "query_table",
-  summary: "Read a table's rows, filtered and sorted. Each has its own _id. total counts all that match.",
+  summary:
+    "Read a table's rows, filtered and sorted. Each has its own _id. total counts all that match. While more is true, call again with a higher offset. To get only what has changed next time, pass the first page's cursor as since.",
   http: "GET /tables/:id/rows",
   effect: "read",
   argumentAliases: filterAliases,
