@@ -8,8 +8,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { type App, openApp } from "#app";
 import { parseSettings } from "#kernel";
+import { createLog } from "#runtime";
 
 export const BIN = fileURLToPath(new URL("../../dist/agent-bus.js", import.meta.url));
+
+const SILENT = createLog("silent");
 
 let cleanups: (() => unknown)[] = [];
 
@@ -57,7 +60,7 @@ export function newData(settings: Record<string, string> = {}) {
   const env = { AGENT_BUS_DATA_DIR: scratchFolder(), PORT: "0", RATE_LIMIT_MAX: "0", ...settings };
 
   async function prepare<T>(work: (app: App) => Promise<T>): Promise<T> {
-    const app = await openApp(parseSettings(env.AGENT_BUS_DATA_DIR, { ...env, LOG_LEVEL: "silent" }));
+    const app = await openApp(parseSettings(env.AGENT_BUS_DATA_DIR, env), { log: SILENT });
     try {
       return await work(app);
     } finally {
