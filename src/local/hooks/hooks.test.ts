@@ -157,6 +157,16 @@ describe("Claude Code's waiter", () => {
     expect(await outcomeOf(waiting)).toEqual([0, ""]);
   });
 
+  test("wakes a new window for waiting mail, but only once the client has had time to list the tools", async () => {
+    const { machine, send } = await desk();
+    await send();
+    const input = JSON.stringify({ session_id: "one", source: "startup" });
+    const startedAt = Date.now();
+
+    expect(await machine.run(["hook", "wait", "--agent", "claude"], { input })).toMatchObject({ code: 2 });
+    expect(Date.now() - startedAt).toBeGreaterThanOrEqual(3000);
+  });
+
   test("asks for a turn that renews it before the hook times out", async () => {
     const { waiter } = await desk();
     expect(await outcomeOf(await waiter("one", "--timeout", "1"))).toEqual([2, STILL_WAITING]);

@@ -21,6 +21,8 @@ interface Call {
 
 /** With this code, Claude Code starts a turn and shows the model our standard error. */
 const REWAKE = 2;
+/** A new Claude Code runs its hooks before it has listed our tools, and a turn without them spends the wake for nothing. */
+const CONNECTING_MS = 3 * SECOND;
 
 async function start({ connection, window, input }: Call) {
   // Compaction happens in the middle of a turn as well as between two.
@@ -56,7 +58,7 @@ async function stop(call: Call) {
 }
 
 /** Claude Code runs this one in the background. */
-async function wait({ connection: { agent }, window, timeout }: Call) {
+async function wait({ connection: { agent }, window, input, timeout }: Call) {
   // `claude -p` puts off its exit for a background hook. Other programs that read these settings would stand still.
   const entry = process.env.CLAUDE_CODE_ENTRYPOINT;
   if (entry === undefined || entry.startsWith("sdk-")) return;
@@ -67,7 +69,9 @@ async function wait({ connection: { agent }, window, timeout }: Call) {
   // Only a turn can start a new waiter, so one is asked for just before the client would end this one.
   const lifetime = Math.min(timeout * SECOND, 20 * DAY);
   const signal = AbortSignal.timeout(lifetime - Math.min(MINUTE, lifetime / 2));
-  const woke = await waitAndWake({ agent, window, clientPid: process.ppid, signal, wake: () => rewake(NUDGE) });
+  const readyInMs = input.source === "startup" || input.source === "resume" ? CONNECTING_MS : 0;
+  const wake = () => rewake(NUDGE);
+  const woke = await waitAndWake({ agent, window, clientPid: process.ppid, signal, wake, readyInMs });
   if (!woke && signal.aborted) rewake(STILL_WAITING);
 }
 

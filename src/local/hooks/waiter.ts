@@ -16,10 +16,13 @@ interface Watch {
   /** Starts a turn in the window. If it throws, the news is left for another. */
   wake(): Promise<void> | void;
   signal?: AbortSignal;
+  /** How long the client needs before a turn would be of use. */
+  readyInMs?: number;
 }
 
 /** Waits until this window is the one to wake, and wakes it. Resolves to false if the wait ended otherwise. */
-export async function waitAndWake({ agent, window, clientPid, wake, signal: deadline }: Watch): Promise<boolean> {
+export async function waitAndWake(watch: Watch): Promise<boolean> {
+  const { agent, window, clientPid, wake, signal: deadline, readyInMs = 0 } = watch;
   const ending = new AbortController();
   const { signal } = ending;
   const isWanted = () => window.waiter === process.pid && isRunning(clientPid) && !deadline?.aborted;
@@ -28,6 +31,7 @@ export async function waitAndWake({ agent, window, clientPid, wake, signal: dead
   window.takeOverWaiting();
   const watchdog = setInterval(() => isWanted() || ending.abort(), GLANCE_MS);
   try {
+    await pause(readyInMs, signal);
     for (let graceEndsAt: number | undefined; !signal.aborted; ) {
       // Only the front window asks the bus, so that ten windows spend no more of the agent's calls than one.
       if (!isFront() || (window.isBusy && Date.now() < (graceEndsAt ?? 0))) {
