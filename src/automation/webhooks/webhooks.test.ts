@@ -160,6 +160,10 @@ test("a schema that cannot be read, or could be slow to apply, is refused when i
   for (const text of [{ type: "word" }, { type: "string", pattern: "^(a+)+$" }, { $ref: "#" }])
     expect(await saving(text)).toBe("invalid");
   expect(await saving({ type: "object", properties: { pattern: { type: "string" } } })).toBe("ok");
+  expect(await codex.attempt("create_webhook", { ...does("log"), schema: { required: 1 } })).toEqual({
+    code: "invalid",
+    detail: "schema is not a JSON Schema that can be used: a keyword has a value of the wrong type",
+  });
 });
 
 test("a delivery that comes again, even at once, fires once", async () => {
