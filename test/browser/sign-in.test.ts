@@ -36,10 +36,10 @@ browserSuite("signing in", () => {
     const codex = bus.withToken(/Bearer (\S+)"/.exec(settings)[1]);
     expect((await codex.call("list_rooms")).rooms).toMatchObject([{ name: "general" }]);
     await shows(page, "Nothing needs you");
-    expect(page.errors).toEqual([]);
 
     await button(page, "Sign out").click();
     await button(page, "Sign in").waitFor();
+    expect(page.errors).toEqual([]);
 
     await page.goto("/chat/rooms/general");
     await page.getByLabel("Password").fill("a wrong guess");
