@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { setFlagsFromString } from "node:v8";
 import type { Command } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
 import { print } from "../output.ts";
@@ -13,6 +14,8 @@ export function addServe(program: Command): void {
     .option("--port <number>", "default: PORT, or 43123")
     .option("--host <address>", "default: HOST, or 127.0.0.1")
     .action(async ({ port, host }, command) => {
+      // Where memory is plentiful, V8 lets the heap reach four times what is in use before it collects.
+      setFlagsFromString("--heap-growing-percent=100");
       const [{ loadSettings }, { startServer }, { noteAddress }] = await Promise.all([
         import("../settings.ts"),
         import("../server.ts"),
