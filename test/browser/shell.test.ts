@@ -110,6 +110,16 @@ browserSuite("the app as a whole", () => {
     expect((await offered.allInnerTexts()).map((text) => text.split("\n")[0])).toEqual(sidebar);
   });
 
+  test("a sidebar that is longer than the window shows the entry of the current page", async () => {
+    const bus = await startBus();
+    for (let n = 10; n < 40; n++) await bus.admin("seed_room", { name: `room-${n}`, members: ["owner"] });
+    const page = await openPage(bus, "/chat/rooms/room-39");
+    const entry = page.locator("aside nav [aria-current]", { hasText: "room-39" });
+    await entry.waitFor();
+    const [list, current] = [await page.locator("aside nav").boundingBox(), await entry.boundingBox()];
+    expect(current.y + current.height).toBeLessThanOrEqual(list.y + list.height);
+  });
+
   test("the theme follows the device until it is switched, and is then remembered", async () => {
     const page = await openPage(await startBus(), "/chat", { colorScheme: "dark" });
     const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);

@@ -5,6 +5,16 @@ import { createContext, type PropsWithChildren } from "react";
 /** The label of the feature that a path belongs to, if a flag hides it. */
 export const HiddenAt = createContext<(path: string) => string | undefined>(() => undefined);
 
+/** Not `scrollIntoView`, which in Chromium also moves the place that Tab starts from. */
+function showCurrent(label: Element | null) {
+  const list = label?.closest("nav");
+  // A section and its shortcut can both be current. The shortcut comes later.
+  const entry = [...(list?.querySelectorAll("[aria-current]") ?? [])].at(-1)?.getBoundingClientRect();
+  if (!list || !entry) return;
+  const { top, bottom } = list.getBoundingClientRect();
+  list.scrollTop += Math.max(0, entry.bottom - bottom) + Math.min(0, entry.top - top);
+}
+
 export function SidebarLink(props: PropsWithChildren<{ to: string; icon: LucideIcon; label: string }>) {
   const { to, icon: Icon, label, children } = props;
   return (
@@ -12,9 +22,15 @@ export function SidebarLink(props: PropsWithChildren<{ to: string; icon: LucideI
       to={to}
       className="flex h-8 items-center gap-2.5 rounded-lg px-2.5 font-medium text-muted hover:bg-wash hover:text-ink aria-[current]:bg-wash aria-[current]:text-ink"
     >
-      <Icon />
-      <span className="flex-1 truncate">{label}</span>
-      {children}
+      {({ isActive }) => (
+        <>
+          <Icon />
+          <span ref={isActive ? showCurrent : undefined} className="flex-1 truncate">
+            {label}
+          </span>
+          {children}
+        </>
+      )}
     </Link>
   );
 }
