@@ -6,7 +6,7 @@ import { ClientMetadata } from "./metadata.ts";
 import { DYNAMIC_CLIENTS_ARE_OFF, SIGNING_ALGORITHMS, whyRedirectsAreRefused, whyUrlIsNotFetched } from "./policy.ts";
 import { type ClientRow, findStoredClient, publicClient, saveClient } from "./store.ts";
 
-const FRESH_MS = DAY;
+const MAX_FRESH_MS = DAY;
 const RETRY_MS = 5 * MINUTE;
 const REMEMBERED_ATTEMPTS = 1000;
 
@@ -47,20 +47,17 @@ function statedLifetime(headers: Headers, now: number): number | undefined {
   return (Date.parse(expires) - (Date.parse(headers.get("date") ?? "") || now) || 0) - ageMs;
 }
 
-/** Every copy is fresh for a day from its date, so one that should last less is dated earlier. */
-function dateOfCopy(headers: Headers, now: number): number {
-  const lifetime = Math.max(RETRY_MS, statedLifetime(headers, now) ?? FRESH_MS);
-  return now - Math.max(0, FRESH_MS - lifetime);
-}
+const freshUntil = (headers: Headers, now: number) =>
+  now + Math.min(MAX_FRESH_MS, Math.max(RETRY_MS, statedLifetime(headers, now) ?? MAX_FRESH_MS));
 
-function readDocument({ settings }: Services, url: string, json: unknown, date: number): ClientRow {
+function readDocument({ settings }: Services, url: string, json: unknown, now: number): ClientRow {
   const { data: document, error } = Document.safeParse(json);
   if (error) throw refusal(url, firstProblem(error));
   if (document.client_id !== url) throw refusal(url, "its client_id must be its own address");
   const refused = whyRedirectsAreRefused(settings, document.redirect_uris);
   if (refused) throw refusal(url, refused);
 
-  const client = { ...publicClient(url, "document", document.redirect_uris, date), name: document.client_name };
+  const client = { ...publicClient(url, "document", document.redirect_uris, now), name: document.client_name };
   const { token_endpoint_auth_method: preferred, jwks_uri } = document;
   const methods = [preferred, ...(document.token_endpoint_auth_methods_supported ?? [])].filter(Boolean);
   const isPublic = methods.length === 0 || methods.includes("none");
@@ -90,7 +87,8 @@ async function renew(services: Services, url: string, lastGood: ClientRow | unde
     services.log.warn({ client: url, reason: messageOf(error) }, "using the last good client document");
     return lastGood;
   }
-  const client = readDocument(services, url, fetched.json, dateOfCopy(fetched.headers, services.clock()));
+  const now = services.clock();
+  const client = { ...readDocument(services, url, fetched.json, now), fresh_until: freshUntil(fetched.headers, now) };
   await services.write(SERVER, ({ db }) => saveClient(db, client));
   return client;
 }
@@ -104,7 +102,7 @@ export function documentFinder(services: Services) {
     const refused = settings.OAUTH_DYNAMIC_CLIENTS ? whyUrlIsNotFetched(settings, url) : DYNAMIC_CLIENTS_ARE_OFF;
     if (refused) throw refusal(url, refused);
     const stored = await findStoredClient(db, url);
-    if (stored && clock() - stored.updated_at < FRESH_MS) return stored;
+    if (stored?.fresh_until && clock() < stored.fresh_until) return stored;
 
     const latest = attempts.get(url);
     if (latest && clock() - latest.at < RETRY_MS) return latest.outcome;

@@ -16,7 +16,8 @@ export interface ClientRow {
   signing_alg: string | null;
   /** It may come without an assertion, on PKCE alone. */
   is_public: Flag;
-  /** For a document, a day before it is due to be fetched again. */
+  /** When a document is due to be fetched again. */
+  fresh_until: number | null;
   updated_at: number;
 }
 
@@ -65,6 +66,7 @@ export const publicClient = (id: string, kind: ClientRow["kind"], redirectUris: 
   jwks_uri: null,
   signing_alg: null,
   is_public: 1,
+  fresh_until: null,
   updated_at: now,
 });
 

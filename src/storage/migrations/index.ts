@@ -7,6 +7,7 @@ import { canvases } from "./canvases.ts";
 import { chats } from "./chats.ts";
 import { coordination } from "./coordination.ts";
 import { correspondence } from "./correspondence.ts";
+import { documentFreshness } from "./document-freshness.ts";
 import { email } from "./email.ts";
 import { evals } from "./evals.ts";
 import { files } from "./files.ts";
@@ -62,4 +63,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   "028-forge": forge,
   "029-answers": answers,
   "030-search-pages": searchPages,
+  "031-document-freshness": documentFreshness,
 };
