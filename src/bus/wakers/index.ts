@@ -18,6 +18,7 @@ export { REQUEST_CREATED, RequestCreated } from "./kinds/events.ts";
 export { webhook } from "./kinds/webhook.ts";
 export { removeWaker, saveWaker } from "./registry.ts";
 export { WakeView } from "./schema.ts";
+export { removedItsWaker } from "./sending.ts";
 export { findWaker, optionsOf, wakersOf } from "./store.ts";
 export { ChallengeFailed } from "./subscriptions.ts";
 export { sendTest } from "./test-call.ts";

@@ -7,6 +7,10 @@ import { findWaker, type WakeRow } from "./store.ts";
 import { type Batch, callWaker, LEASE_MS, type Taken, type Target } from "./turn.ts";
 import { WakeError } from "./waker.ts";
 
+const REMOVAL = ", so its waker was removed";
+
+export const removedItsWaker = ({ error }: Pick<WakeRow, "error">) => error?.endsWith(REMOVAL) ?? false;
+
 /** When the other side will next take a call: a past time if it does now. */
 export const heldUntil = async (change: Change, { row, kind, options }: Target) =>
   Math.max(row.held_until ?? 0, await quotasFreeAt(change, kind.quotas?.(options) ?? []));
@@ -57,7 +61,7 @@ export async function recordFailure(change: Change, { row: waker, kind }: Target
   const isGone = isCurrent && failure === "gone";
   let reason = error.message;
   if (failure === "unknown" && !mayRetry) reason += ", so the outcome is unknown";
-  if (isGone) reason += ", so its waker was removed";
+  if (isGone) reason += REMOVAL;
 
   for (const row of rows) {
     const delayMs = mayRetry && row.topic !== "test" ? kind.retryDelaysMs[row.attempts - 1] : undefined;

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import type { Command } from "commander";
 import type { Caller, OutputOf } from "#app";
+import { removedItsWaker } from "#bus/wakers";
 import { canonicalName, MAX_PAGE_ROWS } from "#kernel";
 import { connectedAgents, listConnections } from "../../local/connections.ts";
 import { checkAgent } from "../../local/doctor/agent.ts";
@@ -62,7 +63,7 @@ async function findRemovedWebhooks(call: Caller, wakers: OutputOf<"list_wakers">
     const { wakes } = await call("list_wakes", { name, limit: MAX_PAGE_ROWS });
     for (const { kind, origin, remedy } of WEBHOOKS) {
       const isReplaced = wakers.some((waker) => waker.member === name && waker.origin === origin);
-      const wasRemoved = wakes.some(({ waker, error }) => waker === kind && error?.includes("HTTP 410, so"));
+      const wasRemoved = wakes.some((wake) => wake.waker === kind && removedItsWaker(wake));
       if (isReplaced || !wasRemoved) continue;
       const detail = `It answered HTTP 410, so it was removed. To have it back, mend its receiver and ${remedy}.`;
       findings.push({ subject: name, check: `${kind} waker`, state: "note", detail });
