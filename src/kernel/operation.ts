@@ -19,6 +19,8 @@ export interface OperationSpec {
   toolset?: Toolset;
   input: z.ZodObject;
   output: z.ZodObject;
+  /** It removes or overwrites something, although its route is a POST. Any other writing method says so by itself. */
+  destructive?: boolean;
   /** Its route answers 201. */
   creates?: boolean;
   /** Its route also takes a multipart form, whose field `file` is the session's `upload`. `MAX_UPLOAD_MB` caps any. */

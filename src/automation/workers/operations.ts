@@ -142,6 +142,7 @@ export const cancelAgentJob = operation({
   summary: "Cancel a job that has not ended. If a worker has it, its program is killed and nothing is stored.",
   http: "POST /agent-jobs/:id/cancel",
   effect: "write",
+  destructive: true,
   output: JobResult,
   async run(change, { id }) {
     const job = await requireJob(change, id);

@@ -82,6 +82,7 @@ export const revokeAgent = operation({
   http: "POST /members/:name/revoke",
   who: "admin",
   effect: "write",
+  destructive: true,
   input: z.object({ name: Name }),
   output: z.object({ name: z.string(), revoked: z.literal(true) }),
   async run(change, { name }) {

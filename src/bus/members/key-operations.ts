@@ -79,6 +79,7 @@ export const revokeKey = operation({
   http: "POST /keys/:name/revoke",
   who: "admin",
   effect: "write",
+  destructive: true,
   input: z.object({ name: Name }),
   output: z.object({ name: z.string(), revoked: z.literal(true) }),
   run: (change, { name }) => endKey(change, activeKeys(change.db), name),

@@ -87,6 +87,7 @@ export const removePerson = operation({
   http: "POST /people/:name/remove",
   who: "admin",
   effect: "write",
+  destructive: true,
   input: z.object({ name: Name }),
   output: z.object({ name: z.string(), removed: z.literal(true) }),
   async run(change, { name }) {

@@ -20,7 +20,6 @@ test("any other tool that deletes or overwrites says so, and one that only adds 
   const destructive = ["delete_table_row", "drop_table_column", "update_artifact", "archive_items", "remember"];
   expect(hinted(true)).toEqual(expect.arrayContaining(destructive));
   expect(hinted(false)).toEqual(expect.arrayContaining(["create_artifact", "add_table_row", "restore_items"]));
-  expect(hinted(false).filter((name) => /^(delete|drop|update|archive|remove|forget|set|clear)/.test(name))).toEqual(
-    [],
-  );
+  const soundsDestructive = /^(delete|drop|update|archive|remove|forget|set|clear|unshare|cancel|stop|revoke)/;
+  expect(hinted(false).filter((name) => soundsDestructive.test(name))).toEqual([]);
 });

@@ -4,13 +4,10 @@ import { type CallRequest, type Dispatcher, type Operation, publishedSchema } fr
 
 const INVALID_PARAMS = -32602;
 
-/** The tools that remove or overwrite something although their route is a POST. */
-const DESTRUCTIVE_POST = /^(update|archive|remove|unshare|cancel|stop)_|^remember$/;
-
-function isDestructive({ name, http, who, toolset = "bus", listedWith = toolset }: Operation): boolean {
+function isDestructive({ destructive, http, who, toolset = "bus", listedWith = toolset }: Operation): boolean {
   // Agents must be able to coordinate unattended, so the bus's own tools are exempt, even `board_put`.
   if (who === "member" && listedWith === "bus") return false;
-  return splitRoute(http).method !== "POST" || DESTRUCTIVE_POST.test(name);
+  return destructive ?? splitRoute(http).method !== "POST";
 }
 
 /** Codex refuses a tool without annotations, and asks about any that may destroy something or reach outside. */

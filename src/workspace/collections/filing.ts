@@ -68,6 +68,7 @@ export const filing = (kinds: readonly Kind[]) =>
       summary: "Take items out of a collection. The items themselves stay.",
       http: "POST /collections/remove",
       effect: "write",
+      destructive: true,
       input: z.object({ collection: Title.describe("Its name or id"), ...Items }),
       output: Filed,
       async run(change, input) {

@@ -57,6 +57,7 @@ export const unshareFiles = operation({
   name: "unshare_files",
   summary: "Take back the links to files of yours. Which members can see them does not change.",
   http: "POST /files/unshare",
+  destructive: true,
   input: z.object({ ids: Ids, only_public: z.boolean().default(false).describe("Leave links that expire working") }),
   output: z.object({ ids: z.array(z.string()) }),
   async run(change, { ids, only_public }) {

@@ -99,6 +99,7 @@ export function operationsOver(kinds: readonly Kind[]) {
       summary: "Move workspace items of yours, of any kind, to the trash.",
       http: "POST /items/archive",
       effect: "write",
+      destructive: true,
       input: z.object({ ids: Ids }),
       output: Changed,
       run: (change, { ids }) => changeEach(change, ids, false, archiveItem),

@@ -61,6 +61,7 @@ export const remember = operation({
     "Keep a lasting fact or preference for your later sessions. Only you can read it. With a key that you have used, it replaces that memory. Do not keep secrets or passing details.",
   http: "POST /memories",
   effect: "write",
+  destructive: true,
   input: Fields,
   output: Memory.extend({ created: z.boolean() }),
   async run(change, given) {

@@ -113,6 +113,7 @@ export const updateKnowledgePage = (sourceKinds: readonly Kind[]) =>
       "Add to a knowledge page or revise it. With a collection and a title that has no page yet, make one. The collection's policy may hold the change for a person: outcome says so.",
     http: "POST /knowledge-pages",
     effect: "write",
+    destructive: true,
     argumentAliases: { ...PAGE_ALIASES, content: "text" },
     input: Input,
     output: z.object({
