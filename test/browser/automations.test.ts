@@ -109,6 +109,18 @@ browserSuite("automations in a browser", () => {
     await button(page, "Switch on").waitFor();
   });
 
+  test("a hosted agent's answer reads as Markdown in the log", async () => {
+    const bus = await startAutomations();
+    bus.model.script("The build is **red**.\n\n- `lint` fails\n- tests pass");
+    const hook = await bus.owner.call("create_webhook", does("run_agent", { prompt: "Sum it up" }));
+    await bus.ended(await deliver(hook, { state: "broken" }), bus.owner);
+    const page = await openPage(bus, `/chat/automations/${hook.id}`);
+    await shows(page, "The build is red.");
+    await button(page, "Details of A call").click();
+    await page.getByRole("dialog").getByRole("listitem").getByText("tests pass").waitFor();
+    expect(await page.locator("body").innerText()).not.toContain("**");
+  });
+
   test("a paused automation is in Needs you, and is switched on from there", async () => {
     const bus = await startAutomations();
     const hook = await bus.owner.call("create_webhook", does("run_tool", { tool: "complete_todo" }));
