@@ -134,7 +134,9 @@ browserSuite("deciding in the page", () => {
     const { codex, ...bus } = await startBus();
     await codex.call("send_room_message", { room: "general", text: "@owner is https://example.com/pr/7 `ready`?" });
     await codex.call("post_result", { room: "general", kind: "text", payload: { body: "done" } });
-    const page = await openPage(bus, "/chat");
+    // The page lists only today's activity, so the browser is where midnight is half a day away.
+    const pastNoon = new Date().getUTCHours() - 12;
+    const page = await openPage(bus, "/chat", { timezoneId: `Etc/GMT${pastNoon < 0 ? "" : "+"}${pastNoon}` });
     const question = page.getByRole("article", { name: /ready/ });
     await question.getByRole("link", { name: /example\.com/ }).waitFor();
     await shows(page, "posted a result in #general");

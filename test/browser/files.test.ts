@@ -57,7 +57,10 @@ browserSuite("the Files page", () => {
 
   test("an upload shows its progress and can be cancelled, and one that is too large is not sent", async () => {
     const bus = await startWorkspace({ MAX_UPLOAD_MB: 2 });
-    const page = await openPage(bus, "/chat/files");
+    const page = await openPage(bus, null);
+    // The page reads the size limit apart from the list, and sends any file until it has it.
+    const [limit] = await Promise.all([page.waitForResponse(/\/api\/files\?limit=1$/), page.goto("/chat/files")]);
+    await limit.finished();
     await page.getByText("No files yet").waitFor();
     const line = await page.context().newCDPSession(page);
     await line.send("Network.emulateNetworkConditions", {
