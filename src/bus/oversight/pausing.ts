@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { sendDirect } from "#bus/conversations";
+import { countUnanswered, sendDirect } from "#bus/conversations";
 import { activeMembers, type MemberRow, requireAgent, setPaused } from "#bus/members";
 import { activeTasks } from "#bus/tasks";
 import { Name, paused } from "#kernel";
@@ -22,7 +22,8 @@ export async function pauseOrResume(change: Change, members: readonly MemberRow[
     await setPaused(change, member, isPaused);
     if (isPaused) continue;
     // Waking costs a turn, which an agent with nothing to go on with would waste.
-    const wakes = (await activeTasks(change.db, { assignee: member.name, limit: 1 })).length > 0;
+    const tasks = await activeTasks(change.db, { assignee: member.name, limit: 1 });
+    const wakes = tasks.length > 0 || (await countUnanswered(change.db, member.name)) > 0;
     const text = "Resumed you. Call get_briefing to see where things stand.";
     await sendDirect(change, { to: { ...member, paused_at: null }, kind: "note", text, wakes });
   }

@@ -155,6 +155,18 @@ test("a paused agent is woken only when it is resumed", async () => {
   await untilDelivery(bus.codex, sent, "delivered");
 });
 
+test("a resumed agent is woken for the request that it was answering when it was paused", async () => {
+  const bus = await startBusWithWaker();
+  await untilDelivery(bus.codex, await bus.ask(), "delivered");
+  await bus.claude.call("read_inbox");
+  await bus.owner.call("pause_agent", { name: "claude" });
+
+  await bus.owner.call("resume_agent", { name: "claude" });
+
+  await bus.advance(0);
+  expect((await until(() => bus.calls[1])).body).toContain("Resumed you");
+});
+
 test("removing a waker sends its backlog back to the inbox, and later mail goes straight there", async () => {
   const bus = await startBusWithWaker({ answer: down });
   const sent = await bus.ask();
