@@ -1,3 +1,4 @@
+import { findMember } from "#bus/members";
 import { fileReview, onDecision, tellRequester, withdrawReview } from "#bus/reviews";
 import { checkAssignee, codeOf, requestUpdate, requireTask, taskChanged, taskChanging } from "#bus/tasks";
 import { forbidden, paused } from "#kernel";
@@ -22,6 +23,12 @@ const guardStep = on(taskChanging, async (change, { task, wanted, patch, remarks
     if (!actor.isPerson && actor.isHuman) {
       throw forbidden(`${codeOf(task)} is a person's step. ${actor.name} must start or finish it in the web app.`);
     }
+  }
+
+  // Later steps read a person's result as that person's word.
+  if (patch.result_by && !actor.isPerson && task.assignee !== null) {
+    if ((await findMember(db, task.assignee))?.type === "person")
+      throw forbidden(`${codeOf(task)} is a person's step. Only a person in the web app can write its result or link.`);
   }
 
   if (patch.assignee && !actor.isPerson) {

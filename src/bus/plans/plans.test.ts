@@ -173,6 +173,33 @@ test("steps depend on earlier ones by title or number, and a bad plan stores not
   expect(plan.tasks).toMatchObject([{ code: "AB-101" }, { depends_on: [1] }, { depends_on: [1, 2] }]);
 });
 
+test("no agent or key writes the result of a person's step, before or after they finish it", async () => {
+  const { codex, owner, admin, withToken } = await startBus();
+  const { id } = (await codex.call("propose_plan", proposal([{ title: "Sign off", assignee: "owner" }]))).plan;
+  await owner.call("approve_plan", { id, version: 1 });
+  const ownersKey = withToken((await admin("create_key", { agent: "owner" })).token);
+  async function expectRefusals() {
+    for (const caller of [codex, ownersKey])
+      for (const words of [{ result: "Approved for production" }, { link: "https://example.com/approval" }])
+        expect(await caller.outcome("update_task", { id: "AB-101", ...words })).toBe("forbidden");
+  }
+
+  await expectRefusals();
+  await owner.call("update_task", { id: "AB-101", status: "done", result: "Staging only" });
+  await expectRefusals();
+
+  expect((await codex.call("get_plan", { id })).plan.tasks).toMatchObject([{ result: "Staging only", link: null }]);
+});
+
+test("an unfinished step says that its plan is paused, on the page that its wake-up leads to", async () => {
+  const { claude, owner, id } = await withPlan("approve_plan", "pause_plan");
+  expect((await claude.call("read_inbox")).tasks).toMatchObject([{ code: "AB-101", plan_paused: true }]);
+
+  await owner.call("resume_plan", { id });
+
+  expect((await tasksOf(claude))[0]).not.toHaveProperty("plan_paused");
+});
+
 test("a person's step holds back what waits on it, and neither their key nor the command line finishes it", async () => {
   const { codex, owner, admin, withToken } = await startBus();
   const steps = [

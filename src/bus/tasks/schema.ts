@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { isoTime, truncate } from "#kernel";
 import type { View } from "#runtime";
-import { blockersOf, type TaskRow } from "./store.ts";
+import { blockersOf, pausedPlansOf, type TaskRow } from "./store.ts";
 
 export const TaskStatus = z.enum(["open", "working", "done", "blocked"]);
 
@@ -16,6 +16,7 @@ export const Task = z.object({
   creator: z.string(),
   room: z.string().nullable(),
   plan_id: z.string().nullable(),
+  plan_paused: z.literal(true).optional().describe("A person has paused its plan. Stop work on it"),
   message_id: z.string().nullable(),
   todo_id: z.string().optional().describe("The to-do that it was made for"),
   waiting_on: z.array(z.string()).describe("Codes of the unfinished tasks that must be done first"),
@@ -32,6 +33,7 @@ export const codeOf = (task: Pick<TaskRow, "number">) => `AB-${task.number}`;
 
 export async function presentTasks({ db, actor }: View, rows: readonly TaskRow[]): Promise<Task[]> {
   const blockers = await blockersOf(db, rows);
+  const pausedPlans = await pausedPlansOf(db, rows);
   return rows.map((row) => ({
     id: row.id,
     code: codeOf(row),
@@ -43,6 +45,7 @@ export async function presentTasks({ db, actor }: View, rows: readonly TaskRow[]
     creator: row.creator,
     room: row.room,
     plan_id: row.plan_id,
+    ...(row.plan_id !== null && pausedPlans.includes(row.plan_id) && { plan_paused: true as const }),
     message_id: row.message_id,
     ...(row.todo_id !== null && { todo_id: row.todo_id }),
     waiting_on: blockers.filter((blocker) => blocker.task_id === row.id).map(codeOf),

@@ -114,6 +114,19 @@ export async function blockersOf(db: Db, tasks: readonly Pick<TaskRow, "id">[]) 
     .execute();
 }
 
+/** The ids of the paused plans that these are steps of. */
+export async function pausedPlansOf(db: Db, tasks: readonly Pick<TaskRow, "plan_id">[]) {
+  const ids = tasks.flatMap(({ plan_id }) => plan_id ?? []);
+  if (ids.length === 0) return [];
+  const plans = await db
+    .selectFrom("plans")
+    .select("id")
+    .where("id", "in", ids)
+    .where("status", "=", "paused")
+    .execute();
+  return plans.map(({ id }) => id);
+}
+
 export const dependentsOf = (db: Db, blocker: TaskRow) =>
   db
     .selectFrom("task_dependencies")
