@@ -28,13 +28,15 @@ async function lookForWake(view: View, after: number) {
 
   const shown = alerted.filter(({ wake_seq }) => wake_seq <= cursor);
   const tasks = await presentTasks(view, shown);
+  const oldestUnseen = await unseenMail(db, { ...span, recipient: actor.name, after: 0 });
   const page = {
     ...nothing,
     messages: mail.filter((row) => row.seq <= cursor && wakes(row)).map((row) => presentMail(view, row)),
     tasks: tasks.map((task, index) => ({ ...task, news: shown[index]?.wake_reason ?? "assigned" })),
     cursor,
     more,
-    has_unseen_mail: (await unseenMail(db, { ...span, recipient: actor.name, after: 0 })).some(wakes),
+    // A full page of notes that can wait may hide mail that cannot.
+    has_unseen_mail: oldestUnseen.some(wakes) || oldestUnseen.length === span.limit,
   };
   return { page, unseen: [], hasNews: more || page.messages.length + tasks.length > 0 };
 }

@@ -3,14 +3,15 @@ import { once } from "node:events";
 import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { MINUTE } from "#kernel";
 import { newMachine, standIn, startBus, until } from "#test";
 import { NUDGE, STILL_WAITING } from "../wording.ts";
 
 const CARRY_ON = { decision: "block", reason: NUDGE };
 
 /** `claude` is connected as a client of this type. `codex` writes to it. */
-async function desk(type = "claude-code") {
-  const bus = await startBus();
+async function desk(type = "claude-code", settings = {}) {
+  const bus = await startBus({ settings });
   const machine = newMachine({ CLAUDE_CODE_ENTRYPOINT: "cli" });
   machine.adopt(bus, "claude", type);
   const inputOf = (fields) => JSON.stringify({ session_id: "one", ...fields });
@@ -99,6 +100,17 @@ test("at stop the agent carries on for unseen mail, is reminded once a turn, and
   expect(await hook("stop")).toBeUndefined();
 });
 
+test("a page of unread word that requests were acked hides no mail from the stop hook", async () => {
+  const { bus, send, hook } = await desk();
+  for (let count = 0; count < 21; count++) {
+    const { message_id } = await bus.claude.call("send_message", { to: "codex", text: "?" });
+    await bus.codex.call("ack_message", { message_id });
+  }
+  await send();
+
+  expect(await hook("stop")).toEqual(CARRY_ON);
+});
+
 test("a task that already woke its agent wakes it again when it is reopened", async () => {
   const { bus, hook } = await desk();
   const { tasks } = await bus.codex.call("send_room_message", { room: "general", text: "@claude mend it" });
@@ -181,6 +193,30 @@ describe("Claude Code's waiter", () => {
 
     await send();
     expect(await outcomeOf(renewed)).toEqual([2, NUDGE]);
+  });
+
+  test("wakes another window, once, for mail that a window closed on without reading", async () => {
+    const { send, hook, waiter } = await desk("claude-code", { WAIT_MAX_SECONDS: "1" });
+    await send();
+    expect(await outcomeOf(await waiter("one"))).toEqual([2, NUDGE]);
+    await hook("end");
+
+    expect(await outcomeOf(await waiter("two"))).toEqual([2, NUDGE]);
+
+    await hook("stop", { session_id: "two", stop_hook_active: true });
+    expect(await outcomeOf(await waiter("two", "--timeout", "5"))).toEqual([2, STILL_WAITING]);
+  });
+
+  test("leaves announced mail to the turn that it started, unless that turn has long been silent", async () => {
+    const { machine, send, waiter } = await desk("claude-code", { WAIT_MAX_SECONDS: "1" });
+    await send();
+    expect(await outcomeOf(await waiter())).toEqual([2, NUDGE]);
+    expect(await outcomeOf(await waiter("one", "--timeout", "5"))).toEqual([2, STILL_WAITING]);
+
+    const activity = { at: Date.now() - 11 * MINUTE, isBusy: true };
+    machine.write(".config/agent-bus/agents/claude/windows/one/activity", JSON.stringify(activity));
+
+    expect(await outcomeOf(await waiter())).toEqual([2, NUDGE]);
   });
 
   test("leaves mail that comes in the middle of a turn to the stop hook", async () => {

@@ -1,12 +1,14 @@
 import { MINUTE } from "../../kernel/clock.ts";
 import { requireConnection } from "../connections.ts";
-import { isEmpty, nextNews, pause } from "../news.ts";
+import { isEmpty, type News, nextNews, pause } from "../news.ts";
 import { announcedUpTo, moveAnnounced } from "./announced.ts";
 import { isRunning, openWindows, type Window } from "./windows.ts";
 
 const GLANCE_MS = 250;
 /** A turn that is under way mostly finds new mail by itself, or at its stop hook. An interrupted one never stops. */
 const BUSY_GRACE_MS = MINUTE;
+/** A turn that has not read its mail in this time has probably died, which no hook reports. */
+const SILENT_TURN_MS = 10 * MINUTE;
 
 interface Watch {
   agent: string;
@@ -19,6 +21,12 @@ interface Watch {
   /** How long the client needs before a turn would be of use. */
   readyInMs?: number;
 }
+
+/** Mail that was announced to a window which then closed or failed, and that no turn is on its way to. */
+const isOverlooked = ({ agent, window }: Watch, news: News) =>
+  news.has_unseen_mail &&
+  !window.wasReminded &&
+  !openWindows(agent).some(({ isBusy, activeAt }) => isBusy && Date.now() - activeAt < SILENT_TURN_MS);
 
 /** Waits until this window is the one to wake, and wakes it. Resolves to false if the wait ended otherwise. */
 export async function waitAndWake(watch: Watch): Promise<boolean> {
@@ -43,14 +51,17 @@ export async function waitAndWake(watch: Watch): Promise<boolean> {
       const seconds = graceEndsAt === undefined ? undefined : 0;
       const news = await nextNews(requireConnection(agent), { since, signal, seconds });
       if (!news || !isFront()) continue;
-      if (isEmpty(news)) {
+      if (!news.has_unseen_mail) window.wasReminded = false;
+      const isReminder = isEmpty(news) && isOverlooked(watch, news);
+      if (isEmpty(news) && !isReminder) {
         moveAnnounced(agent, since, news.cursor);
         graceEndsAt = undefined;
         await pause(GLANCE_MS, signal);
-      } else if (window.isBusy && graceEndsAt === undefined) {
+      } else if (!isReminder && window.isBusy && graceEndsAt === undefined) {
         graceEndsAt = Date.now() + BUSY_GRACE_MS;
       } else if (moveAnnounced(agent, since, news.cursor)) {
         window.mark("busy");
+        window.wasReminded = isReminder;
         try {
           await wake();
           return true;

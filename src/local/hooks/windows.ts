@@ -10,6 +10,7 @@ const REARMING_MS = MINUTE;
 interface Facts {
   activity: { at: number; isBusy: boolean };
   waiter: { pid: number };
+  reminder: { isSpent: boolean };
 }
 
 export function isRunning(pid: number): boolean {
@@ -62,6 +63,15 @@ export class Window {
 
   get isOpen(): boolean {
     return this.waiter !== undefined || (this.isBusy && Date.now() - this.activeAt < REARMING_MS);
+  }
+
+  /** Whether it was woken for the announced mail that is still unread. A window that cannot read it must not loop. */
+  get wasReminded(): boolean {
+    return this.#read("reminder")?.isSpent ?? false;
+  }
+
+  set wasReminded(isSpent: boolean) {
+    if (isSpent !== this.wasReminded) this.#write("reminder", { isSpent });
   }
 
   mark(state: "busy" | "idle"): void {
