@@ -14,14 +14,15 @@ export function addServe(program: Command): void {
     .option("--port <number>", "default: PORT, or 43123")
     .option("--host <address>", "default: HOST, or 127.0.0.1")
     .action(async ({ port, host }, command) => {
-      // Where memory is plentiful, V8 lets the heap reach four times what is in use before it collects.
-      setFlagsFromString("--heap-growing-percent=100");
       const [{ loadSettings }, { startServer }, { noteAddress }] = await Promise.all([
         import("../settings.ts"),
         import("../server.ts"),
         import("../listening.ts"),
       ]);
       const server = await startServer(loadSettings(command, { PORT: port, HOST: host }));
+      // Where memory is plentiful, V8 lets the heap reach four times what is in use before it collects.
+      // Set only now, because a changed flag voids the code cache of Node's own modules.
+      setFlagsFromString("--heap-growing-percent=100");
       const stopRequested = Promise.race([once(process, "SIGTERM"), once(process, "SIGINT")]);
 
       const { settings } = server.app.services;
