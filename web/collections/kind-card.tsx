@@ -95,9 +95,7 @@ function Candidates({ kind, within, text }: Place & { text: string }) {
       selectionMode="multiple"
       escapeKeyBehavior="none"
       selectedKeys={filed ?? []}
-      renderEmptyState={() =>
-        found && <NoOptions>{q ? "Nothing matches." : `Make one under ${kind.label} first.`}</NoOptions>
-      }
+      renderEmptyState={() => found && <NoOptions>{q ? "Nothing matches." : "There are none yet."}</NoOptions>}
     >
       {found?.map(({ id, title }) => (
         <Option key={id} id={id} label={title} icon={kind.icon} onAction={() => toggle(id)} />

@@ -90,7 +90,7 @@ function Choice({ profile, serverUrl, close }: Props & { close(): void }) {
       <TextField
         label="Model"
         name="model"
-        hint="As the endpoint names it."
+        hint="As the endpoint names it. If its window is under 128,000 tokens, set LLM_CONTEXT_TOKENS on the server."
         defaultValue={model ?? ""}
         required
         autoFocus

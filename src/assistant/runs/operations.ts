@@ -89,6 +89,7 @@ export const stopRun = (attempts: ReadonlyMap<string, Attempt>) =>
     summary: "Stop a run at once. What its tools have already done stays done, and it gives no answer.",
     http: "POST /runs/:id/stop",
     effect: "write",
+    destructive: true,
     input: z.object({ id: Id }),
     output: z.object({ run: Run }),
     async run(change, { id }) {

@@ -24,7 +24,7 @@ function permission(file: string): Part {
   const placeIn = (text: string) => listAt(text, path).indexOf(rule);
   return {
     file,
-    what: "leave to call the bus's tools without asking",
+    what: "the rule that runs the bus's tools without asking",
     add: (text) => (placeIn(text) === -1 ? setJson(text, [...path, -1], rule) : text),
     remove: (text) => (placeIn(text) === -1 ? text : removeJson(text, [...path, placeIn(text)])),
   };
