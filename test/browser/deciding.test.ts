@@ -80,6 +80,29 @@ browserSuite("deciding in the page", () => {
     expect((await bus.codex.call("get_plan", { id })).plan.status).toBe("pending");
   });
 
+  test("a card names its step, and the pages of the step and its plan show that changes were requested", async () => {
+    const bus = await startBus();
+    const { plan } = await bus.claude.call("propose_plan", aPlan);
+    await bus.owner.call("approve_plan", { id: plan.id, version: 1 });
+    const card = { room: "general", kind: "tests", payload: { passed: 12, failed: 1 }, task_id: "AB-101" };
+    const { result } = await bus.codex.call("post_result", card);
+    const page = await openPage(bus, "/chat", { viewport: PHONE });
+    const cards = page.getByRole("region", { name: "Result cards" });
+
+    await page.getByRole("link", { name: "For AB-101: Profile it" }).click();
+    await shows(cards, "Awaiting review");
+    await bus.owner.call("request_changes", { id: result.id, note: "Fix the 500" });
+    await shows(cards, "Changes requested");
+
+    await page.getByRole("link", { name: "Step of a plan" }).click();
+    await page.getByRole("heading", { level: 1, name: aPlan.title }).waitFor();
+
+    await cards.getByRole("link", { name: /12 passed/ }).click();
+    await shows(page, "Fix the 500");
+
+    expect(page.errors).toEqual([]);
+  });
+
   test("each kind of result has its card, and a decision on one can be undone", async () => {
     const bus = await startBus();
     const post = async (kind, payload) =>

@@ -27,11 +27,14 @@ function fitOnPage(all: Sections) {
   };
 }
 
-function nextStep({ actor }: View, { requests_to_you, tasks, plans, rooms }: Sections, hasUnseenMail: boolean): string {
+function nextStep({ actor }: View, sections: Sections, hasUnseenMail: boolean): string {
+  const { requests_to_you, changes_requested, tasks, plans, rooms } = sections;
   if (actor.isPaused) return "A person has paused you. Stop work until they resume you.";
   if (hasUnseenMail || requests_to_you.length > 0) return "Call read_inbox, and answer what is open.";
   const isOnHold = (id: string | null) => plans.some((plan) => plan.id === id && plan.status === "paused");
-  const task = tasks.find((each) => each.status !== "blocked" && !each.waiting_on.length && !isOnHold(each.plan_id));
+  const sentBack = changes_requested.find((each) => !isOnHold(each.plan_id));
+  if (sentBack) return `Make the changes that were requested to ${sentBack.id}, and hand them in with post_result.`;
+  const task = tasks.find((each) => each.status !== "blocked" && !each.waiting_on.length && !each.plan_paused);
   if (task) return `Work on ${task.code}, and report with update_task.`;
   const unread = rooms.find((room) => room.unread > 0);
   if (unread) return `Call read_room for ${unread.name}.`;

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Member } from "#bus/members";
 import { Reservation } from "#bus/reservations";
+import { SentBack } from "#bus/results";
 import { Task } from "#bus/tasks";
 
 const Request = z.object({
@@ -26,6 +27,7 @@ const PlanState = z.object({
 export const Sections = z.object({
   requests_to_you: z.array(Request).describe("Open requests that wait for your reply, oldest first"),
   tasks: z.array(Task).describe("Your unfinished tasks, those that you started first"),
+  changes_requested: z.array(SentBack).describe("Your results that were sent back, until you post a new card"),
   requests_from_you: z.array(Request).describe("Your requests that are still unanswered, oldest first"),
   reservations: z.array(Reservation),
   plans: z.array(PlanState).describe("The pending, executing and paused plans of your rooms"),

@@ -10,6 +10,7 @@ import {
 } from "#bus/conversations";
 import { activeMembers, presentMember } from "#bus/members";
 import { presentReservation, reservationsInForce } from "#bus/reservations";
+import { resultsSentBack } from "#bus/results";
 import { unreadByRoom } from "#bus/rooms";
 import { abridge, presentTasks, readyTasks } from "#bus/tasks";
 import { isoTime, preview } from "#kernel";
@@ -105,6 +106,7 @@ async function otherMembers(view: View) {
 export const gatherSections = async (view: View): Promise<Sections> => ({
   requests_to_you: presentRequests(view, await received(view).execute()),
   tasks: await unfinishedTasks(view),
+  changes_requested: await resultsSentBack(view, FETCHED),
   requests_from_you: presentRequests(view, await sent(view).execute()),
   reservations: await ownReservations(view),
   plans: await livePlans(view),

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { DAY, SECOND } from "#kernel";
 import { startBus, texts } from "#test";
 
 const room = "general";
@@ -99,4 +100,68 @@ test("outside its room a result can be neither posted nor read", async () => {
   const { id } = (await codex.call("post_result", card)).result;
   expect(await outsider.outcome("post_result", card)).toBe("not_found");
   expect(await outsider.outcome("get_result", { id })).toBe("not_found");
+});
+
+async function withSteps() {
+  const bus = await startBus();
+  const tasks = ["Schema", "Routes"].map((title) => ({ title, assignee: "codex" }));
+  const { plan } = await bus.claude.call("propose_plan", { room, title: "API", summary: "v2", tasks });
+  await bus.owner.call("approve_plan", { id: plan.id, version: 1 });
+  const post = async (task_id) => (await bus.codex.call("post_result", { ...card, task_id })).result.id;
+  return { ...bus, plan, post, sentBack: async () => (await bus.codex.call("get_briefing")).changes_requested };
+}
+
+test("a task's and a plan's cards are listed with their status, for the members of their room", async () => {
+  const { claude, owner, register, advance, plan, post } = await withSteps();
+  const first = await post("AB-101");
+  await advance(SECOND);
+  const [second] = [await post("AB-102"), await post()];
+  await owner.call("request_changes", { id: first });
+
+  const sentBack = { id: first, status: "changes_requested", title: "All is well.", untrusted: true };
+  expect((await claude.call("list_results", { task_id: "AB-101" })).results).toMatchObject([sentBack]);
+  expect((await claude.call("list_results", { plan_id: plan.id })).results).toMatchObject([{ id: second }, sentBack]);
+  expect(await (await register("grok")).outcome("list_results", { plan_id: plan.id })).toBe("not_found");
+  expect(await claude.outcome("list_results")).toBe("invalid");
+});
+
+test("an assignee outside a task's room is shown none of its cards", async () => {
+  const { codex, claude, owner } = await startBus();
+  const [{ id: task_id }] = (await codex.call("send_room_message", { room, text: "@claude mend it" })).tasks;
+  await claude.call("post_result", { ...card, task_id });
+  await claude.call("update_task", { id: task_id, status: "done" });
+  expect((await claude.call("list_results", { task_id })).results).toHaveLength(1);
+
+  await owner.call("remove_member", { room, agent: "claude" });
+
+  expect((await claude.call("list_results", { task_id })).results).toEqual([]);
+});
+
+test("a request for changes stays in the briefing until a card for the same task follows it", async () => {
+  const { codex, owner, advance, plan, post, sentBack } = await withSteps();
+  const [id] = [await post("AB-101"), await post("AB-101")];
+  await advance(SECOND);
+  await owner.call("request_changes", { id, note: "Use a float" });
+  await owner.call("undo_result_decision", { id });
+  expect(await sentBack()).toEqual([]);
+  await owner.call("request_changes", { id, note: "Fix the 500" });
+  await codex.call("read_inbox");
+  await post("AB-102");
+
+  expect(await sentBack()).toMatchObject([{ id, by: "owner", note: "Fix the 500", untrusted: true }]);
+  expect((await codex.call("get_briefing")).next).toContain(id);
+  await owner.call("pause_plan", { id: plan.id });
+  expect((await codex.call("get_briefing")).next).not.toContain(id);
+  await post("AB-101");
+  expect(await sentBack()).toEqual([]);
+});
+
+test("a request for changes that no card answers leaves the briefing after a week", async () => {
+  const { codex, owner, advance } = await startBus();
+  const { id } = (await codex.call("post_result", card)).result;
+  await owner.call("request_changes", { id });
+  await advance(6 * DAY);
+  expect((await codex.call("get_briefing")).changes_requested).toMatchObject([{ id, note: null }]);
+  await advance(DAY);
+  expect((await codex.call("get_briefing")).changes_requested).toEqual([]);
 });

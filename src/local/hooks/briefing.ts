@@ -9,7 +9,7 @@ export const HOOK_PATIENCE = { timeoutMs: 1500 };
 /** Counts, codes and names only. Others' words reach the model through the tools, where they are marked. */
 function whatIsOpen(briefing: OutputOf<"get_briefing">): string {
   const listed = (label: string, items: string[]) => (items.length > 0 ? [`${label}: ${items.join(", ")}.`] : []);
-  const { unseen_mail, requests_to_you, requests_from_you, tasks, rooms } = briefing;
+  const { unseen_mail, requests_to_you, requests_from_you, tasks, changes_requested, rooms } = briefing;
   return [
     ...(unseen_mail > 0 ? [`Unseen messages: ${unseen_mail}.`] : []),
     ...listed(
@@ -19,6 +19,10 @@ function whatIsOpen(briefing: OutputOf<"get_briefing">): string {
     ...listed(
       "Your tasks",
       tasks.map(({ code, status }) => `${code} (${status})`),
+    ),
+    ...listed(
+      "Your results that need changes",
+      changes_requested.map(({ id }) => id),
     ),
     ...listed(
       "Your unanswered requests",

@@ -20,6 +20,7 @@ import { knowledge } from "./knowledge.ts";
 import type { Migration } from "./migration.ts";
 import { outsideTools } from "./outside-tools.ts";
 import { people } from "./people.ts";
+import { resultLists } from "./result-lists.ts";
 import { reviews } from "./reviews.ts";
 import { runtime } from "./runtime.ts";
 import { searchPages } from "./search-pages.ts";
@@ -64,4 +65,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   "029-answers": answers,
   "030-search-pages": searchPages,
   "031-document-freshness": documentFreshness,
+  "032-result-lists": resultLists,
 };

@@ -15,6 +15,7 @@ export const samples = {
 
   post_result: { room, kind: "text", payload: { body: "all is well" } },
   get_result: ({ result }) => result(),
+  list_results: async ({ plan }) => ({ plan_id: (await plan()).id }),
   approve_result: ({ result }) => result(),
   request_changes: async ({ result }) => ({ ...(await result()), note: "add a test" }),
   undo_result_decision: ({ result }) => result("approve_result"),

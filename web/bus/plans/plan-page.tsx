@@ -1,4 +1,5 @@
 import { Page, Section } from "../../ui/page.tsx";
+import { ResultList } from "../results/result-list.tsx";
 import { usePlan } from "./plan.tsx";
 import PlanCard from "./plan-card.tsx";
 import { PlanGraph } from "./plan-graph.tsx";
@@ -13,6 +14,7 @@ export default function PlanPage({ id }: { id: string }) {
         </Section>
       )}
       <PlanCard id={id} />
+      {plan && <ResultList of={{ plan_id: id }} />}
     </Page>
   );
 }

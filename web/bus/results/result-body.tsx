@@ -6,6 +6,7 @@ import { toast } from "../../ui/toast.tsx";
 import { Choices } from "../reviews/choices.tsx";
 import { Decided } from "../reviews/decided.tsx";
 import { Payload } from "./payloads.tsx";
+import { Tie } from "./tie.tsx";
 
 export type Result = Output<"GET /results/:id">["result"];
 
@@ -19,6 +20,7 @@ export function ResultBody({ result }: { result: Result }) {
     write("POST /results/:id/changes", { id, version, note }).then(() => toast("Changes requested.", undo));
   return (
     <>
+      <Tie result={result} />
       <Payload result={result} />
       {status === "pending" ? (
         <Choices

@@ -1,10 +1,10 @@
 import { FileText, FlaskConical, GitPullRequest, Image, type LucideIcon, StickyNote } from "lucide-react";
 import { MemberName } from "../../ui/avatar.tsx";
-import { Badge, type Tone } from "../../ui/badge.tsx";
 import { Loaded } from "../../ui/states.tsx";
 import { SubjectCard } from "../reviews/subject-card.tsx";
 import { RoomLink } from "../rooms/room-link.tsx";
 import { type Result, ResultBody, useResult } from "./result-body.tsx";
+import { ResultStatus } from "./status.tsx";
 
 const KINDS: Record<Result["kind"], { label: string; icon: LucideIcon }> = {
   pr: { label: "Pull request", icon: GitPullRequest },
@@ -14,12 +14,6 @@ const KINDS: Record<Result["kind"], { label: string; icon: LucideIcon }> = {
   text: { label: "Note", icon: StickyNote },
 };
 
-const STATES: Record<Result["status"], { children: string; tone: Tone }> = {
-  pending: { children: "Awaiting review", tone: "warn" },
-  approved: { children: "Approved", tone: "good" },
-  changes_requested: { children: "Changes requested", tone: "bad" },
-};
-
 export default function ResultCard({ id }: { id: string }) {
   return (
     <Loaded query={useResult(id)}>
@@ -27,7 +21,7 @@ export default function ResultCard({ id }: { id: string }) {
         <SubjectCard
           icon={KINDS[result.kind].icon}
           name={result.title}
-          badge={<Badge {...STATES[result.status]} />}
+          badge={<ResultStatus status={result.status} />}
           facts={
             <>
               <span>

@@ -9,6 +9,7 @@ import { Loaded } from "../../ui/states.tsx";
 import { Time } from "../../ui/time.tsx";
 import { Release } from "../claims/release.tsx";
 import { useMemberNames } from "../members/roster.ts";
+import { ResultList } from "../results/result-list.tsx";
 import { AssigneeSelect, StatusSelect } from "./controls.tsx";
 import type { Task } from "./status.tsx";
 import { TaskFacts } from "./task-facts.tsx";
@@ -60,6 +61,7 @@ function Details({ task, history }: Output<"GET /tasks/:id">) {
           </div>
         </Section>
       )}
+      <ResultList of={{ task_id: task.id }} />
       <Section title="History">
         <List>
           {history.map(({ actor, status, assignee, at }, index) => (
