@@ -1,4 +1,5 @@
 import {
+  CLAUDE_CODE,
   calls,
   compilerModel,
   draftOf,
@@ -7,6 +8,7 @@ import {
   outsideMcpServer,
   promptIn,
   scriptedModel,
+  vendorSites,
   verdict,
 } from "#test";
 import { leadingTo } from "../registry/scene.ts";
@@ -43,6 +45,7 @@ export async function outsideWorld(wakerAnswer = {}) {
       },
     }),
     "api.postmarkapp.com": () => ({ body: { ErrorCode: 0, MessageID: crypto.randomUUID(), Message: "OK" } }),
+    "claude.ai": () => ({ body: vendorSites().pages[CLAUDE_CODE] }),
     "hooks.example.com": () => wakerAnswer,
   };
   const real = leadingTo((url) => new URL(url.pathname, standIns[url.host]).href);

@@ -1,5 +1,14 @@
 import { HOUR } from "#kernel";
-import { CLAUDE_CALLBACK, clientFor, newPushDevice, registeredClient, until, WEBHOOK } from "#test";
+import {
+  CLAUDE_CALLBACK,
+  CLAUDE_CODE,
+  clientFor,
+  newPushDevice,
+  oauthClient,
+  registeredClient,
+  until,
+  WEBHOOK,
+} from "#test";
 import { agent, person } from "./reads.ts";
 
 const room = "general";
@@ -29,6 +38,7 @@ async function grants(scene) {
   const { access_token } = await (await registeredClient(scene)).connect("duet");
   moment.oauth = { access_token };
   await admin("set_oauth_client", { client_id: "work", redirect_uris: [CLAUDE_CALLBACK], agents: ["duet"] });
+  await oauthClient(scene, CLAUDE_CODE, "http://localhost/callback").connect("duet");
   await admin("set_via", { agent: "claude", via: "duet" });
   await admin("create_pairing_code", { agent: "duet" });
   return [person("list_grants"), person("list_oauth_clients", {}, { entry: ["clients", "client_id", "work"] })];
