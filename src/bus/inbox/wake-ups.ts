@@ -1,9 +1,10 @@
 import { z } from "zod";
+import type { MailRange } from "#bus/conversations";
 import { requireMember } from "#bus/members";
 import { presentTasks, Task, wakingTasks } from "#bus/tasks";
 import { DEFAULT_PAGE_ROWS, Reset, Since } from "#kernel";
 import { operation, resolveSince, type View } from "#runtime";
-import { headSeq } from "#storage";
+import { type Db, headSeq } from "#storage";
 import { Mail, presentMail } from "./schema.ts";
 import { type MailRow, unseenMail } from "./store.ts";
 import { readWhenReady } from "./waiting.ts";
@@ -12,6 +13,13 @@ const TaskNews = z.enum(["assigned", "reopened", "unblocked", "paused", "resumed
 
 /** The server's notes on a request, such as word that it was acked, can wait until their recipient next looks. */
 const wakes = ({ via, kind, in_reply_to }: MailRow) => via !== "server" || kind !== "note" || in_reply_to === null;
+
+/** Reads on past a full page of notes that can wait, which may hide mail that cannot. */
+async function hasWakingMail(db: Db, range: Required<MailRange>): Promise<boolean> {
+  const page = await unseenMail(db, range);
+  const last = page[range.limit - 1];
+  return page.some(wakes) || (last !== undefined && hasWakingMail(db, { ...range, after: last.seq }));
+}
 
 async function lookForWake(view: View, after: number) {
   const { db, actor } = view;
@@ -28,15 +36,13 @@ async function lookForWake(view: View, after: number) {
 
   const shown = alerted.filter(({ wake_seq }) => wake_seq <= cursor);
   const tasks = await presentTasks(view, shown);
-  const oldestUnseen = await unseenMail(db, { ...span, recipient: actor.name, after: 0 });
   const page = {
     ...nothing,
     messages: mail.filter((row) => row.seq <= cursor && wakes(row)).map((row) => presentMail(view, row)),
     tasks: tasks.map((task, index) => ({ ...task, news: shown[index]?.wake_reason ?? "assigned" })),
     cursor,
     more,
-    // A full page of notes that can wait may hide mail that cannot.
-    has_unseen_mail: oldestUnseen.some(wakes) || oldestUnseen.length === span.limit,
+    has_unseen_mail: await hasWakingMail(db, { ...span, recipient: actor.name, after: 0 }),
   };
   return { page, unseen: [], hasNews: more || page.messages.length + tasks.length > 0 };
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { countUnanswered, sendDirect } from "#bus/conversations";
+import { sendDirect, shelvedMail } from "#bus/conversations";
 import { activeMembers, type MemberRow, requireAgent, setPaused } from "#bus/members";
 import { activeTasks } from "#bus/tasks";
 import { Name, paused } from "#kernel";
@@ -15,6 +15,11 @@ export function refusePaused({ actor, operation }: Call): void {
 /** So that an agent which only reads, and the listener beside it, know it too. */
 export const notePause = async ({ actor }: View) => (actor.isPaused ? { agent_paused: true } : {});
 
+/** A request that it has yet to read is not counted, since that wakes it by itself. */
+const hasWorkInHand = async ({ db }: View, { name }: MemberRow) =>
+  (await activeTasks(db, { assignee: name, limit: 1 })).length > 0 ||
+  (await shelvedMail(db, ["seenRequest"], { recipient: name, limit: 1 }).execute()).length > 0;
+
 /** Leaves alone those that are already so, and returns the names of the others. */
 export async function pauseOrResume(change: Change, members: readonly MemberRow[], isPaused: boolean) {
   const changing = members.filter(({ type, paused_at }) => type !== "person" && (paused_at !== null) !== isPaused);
@@ -22,8 +27,7 @@ export async function pauseOrResume(change: Change, members: readonly MemberRow[
     await setPaused(change, member, isPaused);
     if (isPaused) continue;
     // Waking costs a turn, which an agent with nothing to go on with would waste.
-    const tasks = await activeTasks(change.db, { assignee: member.name, limit: 1 });
-    const wakes = tasks.length > 0 || (await countUnanswered(change.db, member.name)) > 0;
+    const wakes = await hasWorkInHand(change, member);
     const text = "Resumed you. Call get_briefing to see where things stand.";
     await sendDirect(change, { to: { ...member, paused_at: null }, kind: "note", text, wakes });
   }

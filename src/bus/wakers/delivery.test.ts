@@ -153,6 +153,8 @@ test("a paused agent is woken only when it is resumed", async () => {
   await bus.owner.call("resume_agent", { name: "claude" });
 
   await untilDelivery(bus.codex, sent, "delivered");
+  await bus.advance(MINUTE);
+  expect(bus.calls).toHaveLength(1);
 });
 
 test("a resumed agent is woken for the request that it was answering when it was paused", async () => {

@@ -106,6 +106,7 @@ test("a page of unread word that requests were acked hides no mail from the stop
     const { message_id } = await bus.claude.call("send_message", { to: "codex", text: "?" });
     await bus.codex.call("ack_message", { message_id });
   }
+  expect(await hook("stop")).toBeUndefined();
   await send();
 
   expect(await hook("stop")).toEqual(CARRY_ON);
@@ -205,6 +206,22 @@ describe("Claude Code's waiter", () => {
 
     await hook("stop", { session_id: "two", stop_hook_active: true });
     expect(await outcomeOf(await waiter("two", "--timeout", "5"))).toEqual([2, STILL_WAITING]);
+  });
+
+  test("is not woken by a restart of the server for mail that was read during its wait", async () => {
+    const { bus, send, hook, waiter } = await desk();
+    await send();
+    expect(await hook("stop")).toEqual(CARRY_ON);
+    const waiting = await waiter();
+    await bus.waiting();
+    await bus.claude.call("read_inbox");
+    expect(await hook("stop")).toBeUndefined();
+
+    await bus.restart();
+
+    await bus.waiting();
+    await hook("end");
+    expect(await outcomeOf(waiting)).toEqual([0, ""]);
   });
 
   test("leaves announced mail to the turn that it started, unless that turn has long been silent", async () => {

@@ -45,6 +45,7 @@ async function mustCarryOn({ connection, window, input }: Call): Promise<boolean
   const { agent } = connection;
   const since = announcedUpTo(agent);
   const news = await callBus(connection, "GET /wake", { since, timeout_seconds: 0 }, HOOK_PATIENCE);
+  if (!news.has_unseen_mail) window.wasReminded = false;
   if (!isEmpty(news)) return moveAnnounced(agent, since, news.cursor);
 
   // Mail that was announced but never read gets one reminder a turn, unless another window is on its way to it.

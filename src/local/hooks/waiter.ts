@@ -22,9 +22,9 @@ interface Watch {
   readyInMs?: number;
 }
 
-/** Mail that was announced to a window which then closed or failed, and that no turn is on its way to. */
-const isOverlooked = ({ agent, window }: Watch, news: News) =>
-  news.has_unseen_mail &&
+/** Mail that was announced to a window which did not read it, and that no turn is on its way to. */
+const isOverlooked = ({ agent, window }: Watch, news: News | undefined) =>
+  news?.has_unseen_mail === true &&
   !window.wasReminded &&
   !openWindows(agent).some(({ isBusy, activeAt }) => isBusy && Date.now() - activeAt < SILENT_TURN_MS);
 
@@ -52,7 +52,11 @@ export async function waitAndWake(watch: Watch): Promise<boolean> {
       const news = await nextNews(requireConnection(agent), { since, signal, seconds });
       if (!news || !isFront()) continue;
       if (!news.has_unseen_mail) window.wasReminded = false;
-      const isReminder = isEmpty(news) && isOverlooked(watch, news);
+      // A wait that the server cuts short answers with what it saw at its start, so that is looked at again.
+      const isReminder =
+        isEmpty(news) &&
+        isOverlooked(watch, news) &&
+        isOverlooked(watch, await nextNews(requireConnection(agent), { since, signal, seconds: 0 }));
       if (isEmpty(news) && !isReminder) {
         moveAnnounced(agent, since, news.cursor);
         graceEndsAt = undefined;
