@@ -2,7 +2,7 @@ import { findMember } from "#bus/members";
 import { fileReview, onDecision, tellRequester, withdrawReview } from "#bus/reviews";
 import { checkAssignee, codeOf, requestUpdate, requireTask, taskChanged, taskChanging } from "#bus/tasks";
 import { forbidden, paused } from "#kernel";
-import { on } from "#runtime";
+import { on, type View } from "#runtime";
 import { savePlan } from "./changes.ts";
 import { findPlan, tasksOf } from "./store.ts";
 
@@ -23,12 +23,6 @@ const guardStep = on(taskChanging, async (change, { task, wanted, patch, remarks
     if (!actor.isPerson && actor.isHuman) {
       throw forbidden(`${codeOf(task)} is a person's step. ${actor.name} must start or finish it in the web app.`);
     }
-  }
-
-  // Later steps read a person's result as that person's word.
-  if (patch.result_by && !actor.isPerson && task.assignee !== null) {
-    if ((await findMember(db, task.assignee))?.type === "person")
-      throw forbidden(`${codeOf(task)} is a person's step. Only a person in the web app can write its result or link.`);
   }
 
   if (patch.assignee && !actor.isPerson) {
@@ -53,6 +47,20 @@ const guardStep = on(taskChanging, async (change, { task, wanted, patch, remarks
   }
 });
 
+const namesPerson = async ({ db }: View, name: string | null | undefined) =>
+  typeof name === "string" && (await findMember(db, name))?.type === "person";
+
+/** Later steps read the result of a person's step as that person's word. */
+const guardPersonsWord = on(taskChanging, async (change, { task, wanted, patch }) => {
+  if (task.plan_id === null) return;
+  if (change.actor.isPerson) {
+    if (await namesPerson(change, patch.assignee))
+      Object.assign(patch, { result: wanted.result ?? null, link: wanted.link ?? null });
+  } else if (patch.result_by && (await namesPerson(change, task.assignee))) {
+    throw forbidden(`${codeOf(task)} is a person's step. Only a person in the web app can write its result or link.`);
+  }
+});
+
 const carryOutHandover = onDecision("handover", async (change, review, { decision, note }) => {
   const task = await requireTask(change, review.subject);
   const assignee: string = JSON.parse(review.payload ?? "null");
@@ -72,4 +80,4 @@ const followSteps = on(taskChanged, async (change, { before, task }) => {
   if (!isFinished && plan.status === "done") await savePlan(change, plan, "reopened", { status: "executing" });
 });
 
-export const stepReactions = [guardStep, carryOutHandover, followSteps];
+export const stepReactions = [guardStep, guardPersonsWord, carryOutHandover, followSteps];

@@ -191,6 +191,16 @@ test("no agent or key writes the result of a person's step, before or after they
   expect((await codex.call("get_plan", { id })).plan.tasks).toMatchObject([{ result: "Staging only", link: null }]);
 });
 
+test("a step that is handed to a person does not bring an agent's result along", async () => {
+  const { claude, owner, plan } = await withPlan("approve_plan");
+  await claude.call("update_task", { id: "AB-101", result: "Approved for production", assignee: "owner" });
+  const [{ id, version }] = (await owner.call("needs_you")).reviews;
+
+  await owner.call("decide_review", { id, version, decision: "approve" });
+
+  expect((await plan()).tasks[0]).toMatchObject({ assignee: "owner", result: null });
+});
+
 test("an unfinished step says that its plan is paused, on the page that its wake-up leads to", async () => {
   const { claude, owner, id } = await withPlan("approve_plan", "pause_plan");
   expect((await claude.call("read_inbox")).tasks).toMatchObject([{ code: "AB-101", plan_paused: true }]);
