@@ -33,7 +33,10 @@ function nextStep({ actor }: View, sections: Sections, hasUnseenMail: boolean): 
   if (hasUnseenMail || requests_to_you.length > 0) return "Call read_inbox, and answer what is open.";
   const isOnHold = (id: string | null) => plans.some((plan) => plan.id === id && plan.status === "paused");
   const sentBack = changes_requested.find((each) => !isOnHold(each.plan_id));
-  if (sentBack) return `Make the changes that were requested to ${sentBack.id}, and hand them in with post_result.`;
+  if (sentBack) {
+    const tie = sentBack.task_id ? ` and task_id ${sentBack.task_id}` : "";
+    return `Make the changes that were requested to ${sentBack.id}, then call post_result with room ${sentBack.room}${tie}.`;
+  }
   const task = tasks.find((each) => each.status !== "blocked" && !each.waiting_on.length && !each.plan_paused);
   if (task) return `Work on ${task.code}, and report with update_task.`;
   const unread = rooms.find((room) => room.unread > 0);

@@ -149,10 +149,23 @@ test("a request for changes stays in the briefing until a card for the same task
   await post("AB-102");
 
   expect(await sentBack()).toMatchObject([{ id, by: "owner", note: "Fix the 500", untrusted: true }]);
-  expect((await codex.call("get_briefing")).next).toContain(id);
+  expect((await codex.call("get_briefing")).next).toMatch(new RegExp(`${id}.*task_id tsk_`));
   await owner.call("pause_plan", { id: plan.id });
   expect((await codex.call("get_briefing")).next).not.toContain(id);
   await post("AB-101");
+  expect(await sentBack()).toEqual([]);
+});
+
+test("a request for changes ends when its task changes hands or someone else closes it, not when its author does", async () => {
+  const { codex, owner, post, sentBack } = await withSteps();
+  const [first, second] = [await post("AB-101"), await post("AB-102")];
+  for (const id of [first, second]) await owner.call("request_changes", { id });
+  await codex.call("update_task", { id: "AB-101", status: "done" });
+  expect(await sentBack()).toMatchObject([{ id: first }, { id: second }]);
+
+  await owner.call("update_task", { id: "AB-101", assignee: "claude" });
+  expect(await sentBack()).toMatchObject([{ id: second }]);
+  await owner.call("update_task", { id: "AB-102", status: "done" });
   expect(await sentBack()).toEqual([]);
 });
 

@@ -1,7 +1,9 @@
+import type { ExpressionBuilder } from "kysely";
 import { z } from "zod";
 import { roomsOf } from "#bus/conversations";
 import { DAY, truncate } from "#kernel";
 import type { View } from "#runtime";
+import type { Tables } from "#storage";
 import { titleOfResult } from "./store.ts";
 
 /** A request that was settled without a new card must not be raised for ever. */
@@ -19,7 +21,38 @@ export const SentBack = z.object({
   untrusted: z.literal(true),
 });
 
-/** The caller's cards on which changes were requested, and after which it has posted none for that task or room. */
+type Row = ExpressionBuilder<Tables, "results" | "decisions">;
+
+/** By a card since the request: for the same task or, if this one has none, in the same room. */
+const isAnswered = ({ exists, selectFrom }: Row) =>
+  exists(
+    selectFrom("results as later")
+      .select("later.id")
+      .whereRef("later.author", "=", "results.author")
+      .whereRef("later.room", "=", "results.room")
+      .whereRef("later.id", "!=", "results.id")
+      .whereRef("later.created_at", ">=", "decisions.created_at")
+      .where(({ eb, or, ref }) =>
+        or([eb("results.task_id", "is", null), eb("later.task_id", "=", ref("results.task_id"))]),
+      ),
+  );
+
+/** Its task has since changed hands, or someone else has closed it. */
+const isTakenOffItsAuthor = ({ exists, selectFrom }: Row) =>
+  exists(
+    selectFrom("task_history as step")
+      .select("step.seq")
+      .whereRef("step.task_id", "=", "results.task_id")
+      .whereRef("step.seq", ">", "decisions.seq")
+      .where(({ eb, or, ref }) =>
+        or([
+          eb("step.alert", "=", "assigned"),
+          eb("step.status", "=", "done").and("step.actor", "!=", ref("results.author")),
+        ]),
+      ),
+  );
+
+/** The caller's cards on which changes were requested, and are still owed. */
 export async function resultsSentBack({ db, actor, now }: View, limit: number): Promise<z.input<typeof SentBack>[]> {
   const rooms = await roomsOf(db, actor.name);
   if (rooms.length === 0) return [];
@@ -34,21 +67,7 @@ export async function resultsSentBack({ db, actor, now }: View, limit: number): 
     .where("status", "=", "changes_requested")
     .where("room", "in", rooms)
     .where("decisions.created_at", ">", now - RAISED_FOR_MS)
-    .where(({ not, exists, selectFrom }) =>
-      not(
-        exists(
-          selectFrom("results as later")
-            .select("later.id")
-            .whereRef("later.author", "=", "results.author")
-            .whereRef("later.room", "=", "results.room")
-            .whereRef("later.id", "!=", "results.id")
-            .whereRef("later.created_at", ">=", "decisions.created_at")
-            .where(({ eb, or, ref }) =>
-              or([eb("results.task_id", "is", null), eb("later.task_id", "=", ref("results.task_id"))]),
-            ),
-        ),
-      ),
-    )
+    .where((row) => row.not(row.or([isAnswered(row), isTakenOffItsAuthor(row)])))
     .orderBy("decisions.seq")
     .limit(limit)
     .execute();
