@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { sendDirect, shelvedMail } from "#bus/conversations";
+import { OPEN_REQUESTS, sendDirect, shelvedMail } from "#bus/conversations";
 import { activeMembers, type MemberRow, requireAgent, setPaused } from "#bus/members";
 import { activeTasks } from "#bus/tasks";
-import { Name, paused } from "#kernel";
+import { DEFAULT_PAGE_ROWS, Name, paused } from "#kernel";
 import { type Call, type Change, operation, type View } from "#runtime";
 
 export function refusePaused({ actor, operation }: Call): void {
@@ -15,10 +15,12 @@ export function refusePaused({ actor, operation }: Call): void {
 /** So that an agent which only reads, and the listener beside it, know it too. */
 export const notePause = async ({ actor }: View) => (actor.isPaused ? { agent_paused: true } : {});
 
-/** A request that it has yet to read is not counted, since that wakes it by itself. */
-const hasWorkInHand = async ({ db }: View, { name }: MemberRow) =>
-  (await activeTasks(db, { assignee: name, limit: 1 })).length > 0 ||
-  (await shelvedMail(db, ["seenRequest"], { recipient: name, limit: 1 }).execute()).length > 0;
+async function hasWorkInHand({ db }: View, { name }: MemberRow): Promise<boolean> {
+  if ((await activeTasks(db, { assignee: name, limit: 1 })).length > 0) return true;
+  const requests = await shelvedMail(db, OPEN_REQUESTS, { recipient: name, limit: DEFAULT_PAGE_ROWS }).execute();
+  // One whose wake-up is still to come wakes it by itself.
+  return requests.some(({ delivery }) => delivery !== "pending");
+}
 
 /** Leaves alone those that are already so, and returns the names of the others. */
 export async function pauseOrResume(change: Change, members: readonly MemberRow[], isPaused: boolean) {

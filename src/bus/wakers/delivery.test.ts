@@ -160,7 +160,6 @@ test("a paused agent is woken only when it is resumed", async () => {
 test("a resumed agent is woken for the request that it was answering when it was paused", async () => {
   const bus = await startBusWithWaker();
   await untilDelivery(bus.codex, await bus.ask(), "delivered");
-  await bus.claude.call("read_inbox");
   await bus.owner.call("pause_agent", { name: "claude" });
 
   await bus.owner.call("resume_agent", { name: "claude" });
