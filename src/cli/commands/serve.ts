@@ -1,11 +1,18 @@
 import { once } from "node:events";
-import { setFlagsFromString } from "node:v8";
+import { getHeapStatistics, setFlagsFromString } from "node:v8";
 import type { Command } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
 import { print } from "../output.ts";
 
 /** After `npm start` in a clone, `agent-bus` is on nobody's path. */
 const AS_TYPED = process.env.npm_package_name === manifest.name ? "npm run admin --" : "agent-bus";
+
+/** From this limit up, V8 lets the heap reach four times what is in use. Below it, V8 is stricter than doubling. */
+const ROOMY_HEAP_BYTES = 2 ** 31;
+
+function collectGarbageSooner() {
+  if (getHeapStatistics().heap_size_limit >= ROOMY_HEAP_BYTES) setFlagsFromString("--heap-growing-percent=100");
+}
 
 export function addServe(program: Command): void {
   program
@@ -20,9 +27,8 @@ export function addServe(program: Command): void {
         import("../listening.ts"),
       ]);
       const server = await startServer(loadSettings(command, { PORT: port, HOST: host }));
-      // Where memory is plentiful, V8 lets the heap reach four times what is in use before it collects.
-      // Set only now, because a changed flag voids the code cache of Node's own modules.
-      setFlagsFromString("--heap-growing-percent=100");
+      // Only now, because a changed flag voids the code cache of Node's own modules.
+      collectGarbageSooner();
       const stopRequested = Promise.race([once(process, "SIGTERM"), once(process, "SIGINT")]);
 
       const { settings } = server.app.services;
