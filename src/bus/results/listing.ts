@@ -1,11 +1,10 @@
 import { z } from "zod";
-import { isRoomMember } from "#bus/conversations";
 import { requirePlan } from "#bus/plans";
 import { requireTask } from "#bus/tasks";
 import { Id, invalid, isoTime, MAX_PAGE_ROWS } from "#kernel";
 import { operation, type View } from "#runtime";
 import { OneResult } from "./schema.ts";
-import { titleOfResult } from "./store.ts";
+import { seesResultsIn, titleOfResult } from "./store.ts";
 
 const Listed = OneResult.shape.result.omit({ payload: true, note: true, decision: true });
 
@@ -28,8 +27,7 @@ export const listResults = operation({
     const { db, actor } = view;
     const [column, { id, room }] = await tieOf(view, task_id, plan_id);
     // A task's assignee can see it without being in its room, but not its cards.
-    if (room === null || !(actor.isAdmin || (await isRoomMember(db, actor.name, room))))
-      return { results: [], more: false };
+    if (room === null || !(await seesResultsIn(view, room))) return { results: [], more: false };
 
     const rows = await db
       .selectFrom("results")

@@ -27,8 +27,11 @@ declare module "#storage" {
 export const titleOfResult = ({ kind, payload }: ResultRow) => titleOf({ kind, payload: JSON.parse(payload) });
 
 /** A result is as visible as its room. */
-export async function requireResult({ db, actor }: View, id: string): Promise<ResultRow> {
-  const result = await db.selectFrom("results").selectAll().where("id", "=", id).executeTakeFirst();
-  if (result && (actor.isAdmin || (await isRoomMember(db, actor.name, result.room)))) return result;
+export const seesResultsIn = async ({ db, actor }: View, room: string) =>
+  actor.isAdmin || isRoomMember(db, actor.name, room);
+
+export async function requireResult(view: View, id: string): Promise<ResultRow> {
+  const result = await view.db.selectFrom("results").selectAll().where("id", "=", id).executeTakeFirst();
+  if (result && (await seesResultsIn(view, result.room))) return result;
   throw notFound(`None of your rooms has a result ${preview(id, 40)}.`);
 }
